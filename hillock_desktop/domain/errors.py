@@ -1,0 +1,37 @@
+"""Failures. Each message is one line that a user can act on; answers and refusals are values, not errors."""
+
+
+class HillockError(Exception):
+    """Base of everything that a front shows as a message, without a traceback."""
+
+
+class BadRequest(HillockError):
+    """The user asked for something that is empty, unknown or ambiguous."""
+
+
+class LimitExceeded(HillockError):
+    """The input is past a limit stated in the manual."""
+
+
+class UnreadableFile(HillockError):
+    """A file is damaged, empty, or of a kind that Hillock does not read."""
+
+
+class PasswordNeeded(UnreadableFile):
+    """A file is locked, and the password is missing or wrong."""
+
+
+class VaultError(HillockError):
+    """The vault cannot be opened or written."""
+
+
+class PassphraseNeeded(VaultError):
+    """The vault is encrypted, and the passphrase is missing or wrong."""
+
+
+class ModelError(HillockError):
+    """A model is missing or damaged, or could not be fetched."""
+
+
+class Cancelled(HillockError):
+    """The user stopped the work."""
