@@ -1,0 +1,1 @@
+"""PDF files: text with its structure, and pages as pictures."""
