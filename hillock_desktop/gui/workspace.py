@@ -1,0 +1,98 @@
+"""What the views of one open vault share. A view talks to this, never to another view or to the window."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from hillock_desktop.domain.documents import SHARED, View
+from hillock_desktop.gui.kit.bridge import Bridge
+
+if TYPE_CHECKING:
+    from hillock_desktop.engine.engine import Engine
+
+POLL_MS = 700
+
+
+class Workspace(QObject):
+    # What happened.
+    changed = Signal()  # the vault was written, here or by another program
+    scope_changed = Signal()
+    theme_changed = Signal()
+    engine_event = Signal(object)
+    answered = Signal(object)  # a Reply
+
+    # What a view asks of the window.
+    open_citation = Signal(object)  # a Citation; one without sentences opens its document at the start
+    ask = Signal(str)
+    ask_documents = Signal(object)  # limit the next questions to these Documents
+    show_entities = Signal(object)  # a tuple of entity ids, to be lit in the graph
+    add_files = Signal()
+    notify = Signal(str)
+
+    def __init__(self, engine: Engine, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.engine = engine
+        self.bridge = Bridge(self)
+        self.run = self.bridge.run
+        self.scope = SHARED  # where new documents, notes and conversations go
+        self.all_scopes = False
+        self.last_path: tuple[int, ...] = ()  # the entities of the latest answer
+        self._version: object = None
+        self._poll = QTimer(self, interval=POLL_MS)
+        self._poll.timeout.connect(self._check_version)
+        self._poll.start()
+        self._check_version()
+        engine.events.subscribe(lambda event: self.bridge.post(partial(self.engine_event.emit, event)))
+
+    @property
+    def view(self) -> View:
+        return View(frozenset({self.scope} - {SHARED}), self.all_scopes)
+
+    def set_scope(self, scope: str, all_scopes: bool = False) -> None:
+        if (scope, all_scopes) != (self.scope, self.all_scopes):
+            self.scope, self.all_scopes, self.last_path = scope, all_scopes, ()
+            self.scope_changed.emit()
+
+    def close(self) -> None:
+        self._poll.stop()
+        self.bridge.close()
+
+    def _check_version(self) -> None:
+        self.run(self, self.engine.vault.version, self._compare_version, lambda _: None, key="version")
+
+    def _compare_version(self, version: object) -> None:
+        previous, self._version = self._version, version
+        if previous not in (None, version):
+            self.changed.emit()
+
+
+class Page(QWidget):
+    """A view in the sidebar. It is built when first shown, and reads the vault only while it is visible."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._stale = True
+        workspace.changed.connect(self.invalidate)
+        workspace.scope_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        """Load what `workspace.view` sees, through `workspace.run` with a key."""
+
+    def focus_search(self) -> None:
+        """Ctrl+F."""
+
+    def invalidate(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._stale:
+            self.invalidate()
