@@ -39,6 +39,25 @@ class Document:
     error: str | None = None
     warnings: tuple[str, ...] = ()
     added_at: float = 0.0
+    lineage: int = 0  # shared by all versions of a file or note; `id` names one version
+    needs_password: bool = False
+    needs_ocr: bool = False  # pictured text is still to be read
+    suggested_scope: str | None = None
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "id": self.id,
+            "name": self.name,
+            "title": self.title,
+            "scope": self.scope or None,
+            "path": self.path,
+            "stage": self.stage.name.lower(),
+            "pages": self.pages,
+            "error": self.error,
+            "warnings": list(self.warnings),
+            "suggested_scope": self.suggested_scope,
+            "added_at": self.added_at,
+        }
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,3 +35,14 @@ class ModelError(HillockError):
 
 class Cancelled(HillockError):
     """The user stopped the work."""
+
+
+def describe(error: BaseException) -> str:
+    """One line for any failure. An unforeseen one gives only its kind, since its text may quote a document."""
+    if isinstance(error, HillockError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Close other programs and try again."
+    return f"Hillock met a fault of its own ({type(error).__name__}). Set HILLOCK_DEBUG=1 to see where, and report it."

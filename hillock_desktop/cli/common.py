@@ -1,0 +1,113 @@
+"""What the commands share: opening the vault, the options of a view, and printing."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from hillock_desktop.domain.errors import BadRequest, PassphraseNeeded, VaultError
+
+if TYPE_CHECKING:
+    from hillock_desktop.domain.documents import View
+    from hillock_desktop.engine.engine import Engine
+
+Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@contextmanager
+def open_engine(args: argparse.Namespace, *, create: bool = False) -> Iterator[Engine]:
+    """Opens `--vault`. Only with `create` may that name a new file, so that a typing slip is not an empty vault."""
+    from hillock_desktop.engine.engine import Engine
+    from hillock_desktop.store.faults import explained
+
+    if args.vault and not create and not args.vault.expanduser().exists():
+        raise VaultError(f"There is no vault at {args.vault}. Check the path, or start one with `ingest`.")
+    passphrase = read_secret(args.passphrase_file) if args.passphrase_file else None
+    try:
+        engine = Engine(args.vault, passphrase)
+    except PassphraseNeeded:
+        if passphrase or not can_prompt():
+            raise
+        engine = Engine(args.vault, prompt_secret("Passphrase: "))
+    with engine, explained(engine.vault.path):
+        if passphrase and not engine.vault.passphrase:
+            raise VaultError(f"{engine.vault.path} is not encrypted. Leave out --passphrase-file and run `passphrase`.")
+        yield engine
+
+
+def can_prompt() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def prompt_secret(prompt: str) -> str:
+    from getpass import getpass
+
+    try:
+        return getpass(prompt)
+    except EOFError:
+        return ""
+
+
+def read_secret(path: Path) -> str:
+    try:
+        secret = path.read_text(encoding="utf-8-sig").partition("\n")[0]
+    except UnicodeDecodeError:
+        raise BadRequest(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    if not secret:
+        raise BadRequest(f"The first line of {path} is empty. Put the secret there.")
+    return secret
+
+
+def add_view_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--scope", action="append", default=[], metavar="S", help="also see this scope; may be repeated")
+    group.add_argument("--all-scopes", action="store_true", help="see every scope")
+    parser.add_argument("--as-of", type=timestamp, metavar="DATE", help="see notes as they were then, e.g. 2024-03-01")
+
+
+def view_of(args: argparse.Namespace) -> View:
+    from hillock_desktop.domain.documents import View
+    from hillock_desktop.domain.scopes import scope_name
+
+    return View(frozenset(map(scope_name, args.scope)), args.all_scopes, as_of=args.as_of)
+
+
+def timestamp(text: str) -> float:
+    """An ISO date or time, in local time unless it names a zone."""
+    from datetime import datetime
+
+    try:
+        return datetime.fromisoformat(text).timestamp()
+    except (ValueError, OverflowError, OSError):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a date like 2024-03-01 or 2024-03-01T14:30") from None
+
+
+def printable(text: str) -> str:
+    """A document or a file name must not be able to steer the terminal."""
+    return _CONTROL_CHARACTERS.sub("\ufffd", text)
+
+
+def show(text: str) -> None:
+    """A result, on standard output."""
+    print(printable(text))
+
+
+def tell(text: str) -> None:
+    """A remark or an error, on standard error."""
+    print(printable(text), file=sys.stderr)
+
+
+def show_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

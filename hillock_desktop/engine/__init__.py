@@ -1,0 +1,1 @@
+"""The one facade that every front uses. Wiring only."""

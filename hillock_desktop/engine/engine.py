@@ -1,0 +1,81 @@
+"""The facade. Each part is imported and built on first use, so that opening a vault costs next to nothing."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+
+from hillock_desktop.domain.locations import default_vault
+from hillock_desktop.engine.events import Events
+from hillock_desktop.store.vault import Vault
+
+if TYPE_CHECKING:
+    from hillock_desktop.engine.lane import Lane
+    from hillock_desktop.engine.library import Library
+    from hillock_desktop.models.runtime import Models
+
+T = TypeVar("T")
+
+
+class part(Generic[T]):
+    """A property that is built once, whichever thread asks first. If it has `close()`, the engine calls it."""
+
+    def __init__(self, build: Callable[[Any], T]) -> None:
+        self._build = build
+
+    def __get__(self, engine: Engine, owner: type) -> T:
+        name = self._build.__name__
+        with engine._building:
+            if name not in vars(engine):
+                built = vars(engine)[name] = self._build(engine)
+                if close := getattr(built, "close", None):
+                    engine._closers.callback(close)
+            found: T = vars(engine)[name]
+            return found
+
+
+class Engine:
+    """One open vault and everything that can be done with it. Any thread may call it."""
+
+    def __init__(self, path: Path | str | None = None, passphrase: str | None = None, models: Models | None = None):
+        self.vault = Vault(path or default_vault(), passphrase)
+        self.events = Events()
+        self._building = threading.RLock()
+        self._closers = ExitStack()
+        self._closers.callback(self.vault.close)
+        if models is not None:
+            vars(self)["models"] = models
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stops background work, which resumes from where it was."""
+        if lane := vars(self).get("lane"):
+            lane.close()
+        self._closers.close()
+
+    @part
+    def models(self) -> Models:
+        from hillock_desktop.models.runtime import Models
+
+        return Models()
+
+    @part
+    def lane(self) -> Lane:
+        """For work that nobody waits on."""
+        from hillock_desktop.engine.lane import Lane
+
+        return Lane("background", self.events)
+
+    @part
+    def library(self) -> Library:
+        from hillock_desktop.engine.library import Library
+
+        return Library(self)

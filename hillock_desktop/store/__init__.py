@@ -1,0 +1,1 @@
+"""The vault: one SQLite file. All SQL lives here."""

@@ -1,0 +1,117 @@
+"""An open vault: one connection a thread, and one writer at a time."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import apsw
+
+from hillock_desktop.domain.errors import VaultError
+from hillock_desktop.store import connections, schema
+from hillock_desktop.store.faults import explained
+
+
+class Vault:
+    """Safe to share between threads, and between programs. A passphrase encrypts a vault that is new."""
+
+    def __init__(self, path: Path | str, passphrase: str | None = None) -> None:
+        self.path = Path(path).expanduser().resolve()
+        # Keyed by thread id, since Qt's pool threads lose their thread-local values after every call.
+        self._connections: dict[int, apsw.Connection] = {}
+        self._observer: apsw.Connection | None = None
+        self._observing = threading.Lock()
+        self._writing = threading.RLock()
+        self._closed = False
+        self._create_if_missing()
+        self.read_only = not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK))
+        with explained(self.path):
+            db, self.passphrase = connections.open_checked(self.path, passphrase, read_only=self.read_only)
+            self._connections[threading.get_ident()] = db
+            try:
+                self._bring_up_to_date()
+            except BaseException:
+                self.close()
+                raise
+
+    @property
+    def db(self) -> apsw.Connection:
+        """This thread's connection. Reads on it never wait for a writer."""
+        thread = threading.get_ident()
+        if (db := self._connections.get(thread)) is None:
+            db = self._connections[thread] = self._connect()
+        return db
+
+    @contextmanager
+    def write(self) -> Iterator[apsw.Connection]:
+        """A transaction, committed unless the block raises. Nested, it is part of the outer one.
+
+        A commit survives a kill at once, and a power cut from the next checkpoint on.
+        """
+        with self._writing, explained(self.path):
+            db = self.db
+            if db.in_transaction:
+                yield db
+                return
+            db.execute("BEGIN IMMEDIATE")
+            try:
+                yield db
+                db.execute("COMMIT")
+            finally:
+                if db.in_transaction:
+                    db.execute("ROLLBACK")
+
+    @contextmanager
+    def snapshot(self) -> Iterator[apsw.Connection]:
+        """This thread's reads see one state of the vault until the block ends. Do not write inside it."""
+        with explained(self.path), self.db as db:
+            yield db
+
+    def version(self) -> int:
+        """Changes after every commit, by any thread or program."""
+        with self._observing:
+            # A connection does not count its own commits, so this one never writes.
+            self._observer = self._observer or self._connect()
+            return int(self._observer.execute("PRAGMA data_version").get)
+
+    def sync(self) -> None:
+        """Makes what is committed safe from a power cut, without waiting for readers."""
+        if not self.read_only:
+            with explained(self.path), suppress(apsw.BusyError):
+                self.db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_PASSIVE)
+
+    def problems(self) -> list[str]:
+        with explained(self.path):
+            return schema.problems(self.db)
+
+    def close(self) -> None:
+        self._closed = True
+        with self._writing, self._observing:
+            for db in [*self._connections.values(), *filter(None, [self._observer])]:
+                db.close(force=True)
+            self._connections.clear()
+            self._observer = None
+
+    def _connect(self) -> apsw.Connection:
+        if self._closed:
+            raise VaultError(f"{self.path} has been closed. Open it again.")
+        with explained(self.path):
+            return connections.connect(self.path, self.passphrase, read_only=self.read_only)
+
+    def _create_if_missing(self) -> None:
+        if self.path.is_dir():
+            raise VaultError(f"{self.path} is a folder. Name a file, such as {self.path / 'vault.hillock'}.")
+        try:
+            if not self.path.exists():
+                with suppress(FileExistsError):
+                    connections.create_private(self.path)
+        except OSError as error:
+            raise VaultError(f"{self.path} cannot be created: {error.strerror}. Choose another place.") from error
+
+    def _bring_up_to_date(self) -> None:
+        if schema.format_of(self.db) == schema.latest_format():
+            return
+        self.db.pragma("journal_mode", "wal")
+        with self.write() as db:
+            schema.migrate(db)
