@@ -1,0 +1,54 @@
+"""Turns downloaded files into a runnable model, without torch."""
+
+import gzip
+import json
+import logging
+import shutil
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnxruntime.quantization import quantize_dynamic
+from rattler.package_streaming import extract
+from safetensors import safe_open
+
+from hillock_desktop.models.manifest import Model
+
+
+def assemble(model: Model, downloads: Path, target: Path) -> None:
+    if not model.graphs:
+        unpacked = downloads / "unpacked"
+        extract(downloads / model.files[0].name, unpacked)
+        shutil.copytree(next(unpacked.rglob("config.cfg")).parent, target)
+        return
+    target.mkdir()
+    shutil.copyfile(downloads / "tokenizer.json", target / "tokenizer.json")
+    for name, graph in model.graphs.items():
+        _quantize(with_weights(graph, downloads / "model.safetensors"), target / name)
+
+
+def with_weights(graph: Path, weights: Path) -> onnx.ModelProto:
+    """Fill each empty tensor from the recipe that build/export_models.py left in its doc string."""
+    model = onnx.load_from_string(gzip.decompress(graph.read_bytes()))
+    with safe_open(weights, framework="numpy") as source:
+        for tensor in model.graph.initializer:
+            if tensor.doc_string:
+                recipe = json.loads(tensor.doc_string)
+                pieces = [source.get_tensor(name).T if turn else source.get_tensor(name) for name, turn in recipe]
+                tensor.raw_data = np.concatenate(pieces, axis=-1).astype("<f4").tobytes()
+    return model
+
+
+def _quantize(model: onnx.ModelProto, target: Path) -> None:
+    logging.disable(logging.WARNING)  # the quantizer advises, on the root logger, a step that the export has done
+    try:
+        quantize_dynamic(
+            model,
+            target,
+            op_types_to_quantize=["MatMul", "Attention", "Gather", "EmbedLayerNormalization"],
+            per_channel=True,
+            reduce_range=True,  # full 8-bit weights overflow on processors without VNNI
+            extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
+        )
+    finally:
+        logging.disable(logging.NOTSET)
