@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from hillock_desktop.engine.lane import Lane
     from hillock_desktop.engine.library import Library
     from hillock_desktop.models.runtime import Models
+    from hillock_desktop.retrieval.vectors import VectorIndex
 
 T = TypeVar("T")
 
@@ -79,3 +80,9 @@ class Engine:
         from hillock_desktop.engine.library import Library
 
         return Library(self)
+
+    @part
+    def vectors(self) -> VectorIndex:
+        from hillock_desktop.retrieval.vectors import VectorIndex
+
+        return VectorIndex(self.vault)
