@@ -60,6 +60,8 @@ class Block:
     marks: Mark = Mark.NONE
     place: str = ""  # where a format has no pages: "Slide 3", "Costs, row 4"
     part: str = ""  # the exhibit, notice or attachment, where a file holds several documents
+    number: str = ""  # a clause's number in full, such as "8.4(a)", where its text shows only "(a)"
+    bold: int = 0  # the length of the bold run that opens the text
 
 
 @dataclass(frozen=True, slots=True)

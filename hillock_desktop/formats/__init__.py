@@ -1,0 +1,1 @@
+"""Files in, blocks out. Parsers run in a child process; see `sandbox`."""

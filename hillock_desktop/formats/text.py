@@ -1,0 +1,74 @@
+"""Plain text: bytes to characters, and wrapped lines to paragraphs."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+import chardet
+
+from hillock_desktop.domain import limits
+from hillock_desktop.domain.blocks import Block, Kind, Parsed
+from hillock_desktop.domain.errors import UnreadableFile
+from hillock_desktop.formats.blocks import tidy
+from hillock_desktop.formats.clauses import MARKER, is_title
+
+# Unicode and what Windows saves. Left to choose among all encodings, a detector reads "Fee £30" as Greek.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS += ["cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030"]
+_FIELD = re.compile(r"[A-Z][\w /-]{0,30}:\s")
+_UNFINISHED = re.compile(r"(?:[,(&-]|\b(?:a|an|the|of|in|on|at|to|by|for|from|with|and|or|is|was|are|were))$")
+_UNDERLINED = re.compile(r"^(\S.*)\n(?:(=){3,}|-{3,})[ \t]*$", re.MULTILINE)
+
+
+def decode(data: bytes) -> str:
+    """The file's characters, with every line ending in a line feed."""
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise UnreadableFile("The file does not hold text. Save it as UTF-8 and add it again.")
+    text = data.decode(encoding, "replace")
+    limits.check_count(len(text), limits.MAX_TEXT_CHARACTERS, "characters")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(data: bytes) -> Parsed:
+    return Parsed(tuple(text_blocks(decode(data))))
+
+
+def text_blocks(text: str) -> Iterator[Block]:
+    stretches = [stretch.strip() for stretch in re.split(r"\n\s*\n|\f", text) if stretch.strip()]
+    for stretch, following in pairwise([*stretches, ""]):
+        if underlined := _UNDERLINED.match(stretch):
+            yield Block(Kind.HEADING, tidy(underlined[1]), level=1 if underlined[2] else 2)
+            stretch = stretch[underlined.end() :]
+        elif following and _is_heading(stretch):
+            yield Block(Kind.HEADING, tidy(stretch), level=1 if stretch.isupper() else 2)
+            continue
+        yield from (Block(Kind.PARAGRAPH, paragraph) for paragraph in unwrap(stretch))
+
+
+def _is_heading(stretch: str) -> bool:
+    is_line = len(stretch) < 80 and "\n" not in stretch and stretch[-1] not in ".,;:!?"
+    return is_line and is_title(stretch) and not MARKER.match(stretch) and not re.search(r"[:,=]|\d{3}", stretch)
+
+
+def unwrap(text: str) -> list[str]:
+    """Join the lines that were wrapped to fit a margin, and keep apart those that their writer ended."""
+    lines = [line for line in map(tidy, text.split("\n")) if line]
+    width = max(map(len, lines), default=0)
+    paragraphs = [lines[:1]] if lines else []
+    for line, following in pairwise(lines):
+        if _is_ended(line, following, width, in_list=bool(MARKER.match(paragraphs[-1][0]))):
+            paragraphs.append([])
+        paragraphs[-1].append(following)
+    return [" ".join(paragraph) for paragraph in paragraphs]
+
+
+def _is_ended(line: str, following: str, width: int, in_list: bool) -> bool:
+    had_room = width < 45 or width > 200 or len(line) + len(following.partition(" ")[0]) < 0.7 * width
+    if marker := MARKER.match(following):
+        if line.endswith((":", ";", ".", "; and", "; or")) or (in_list and marker["bullet"]):
+            return True
+        return (had_room or in_list) and not _UNFINISHED.search(line)
+    if _UNFINISHED.search(line) or not (following[0].isupper() or following[0].isdigit()):
+        return False
+    return had_room or bool(_FIELD.match(line) and _FIELD.match(following))
