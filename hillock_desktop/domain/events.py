@@ -45,3 +45,10 @@ class Notice(Event):
 @dataclass(frozen=True, slots=True)
 class Idle(Event):
     """The background ingest has nothing left to do."""
+
+
+@dataclass(frozen=True, slots=True)
+class GraphChanged(Event):
+    """The user edited facts or entities, or an answer strengthened synapses."""
+
+    synapses_only: bool = False

@@ -221,3 +221,20 @@ class Subgraph:
     facts: tuple[Fact, ...] = ()
     synapses: tuple[Synapse, ...] = ()
     total_entities: int = 0  # in the whole view, shown or not
+
+
+@dataclass(frozen=True, slots=True)
+class Alias:
+    entity_id: int
+    text: str
+    joins: bool = False  # a full name: other documents that use it mean this entity, unless it fits two
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    """Stage 3's product for one document."""
+
+    entities: tuple[Entity, ...] = ()
+    aliases: tuple[Alias, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    mentions: tuple[Mention, ...] = ()

@@ -2,20 +2,19 @@
 
 import hashlib
 import re
-import unicodedata
 from functools import lru_cache
 
+from hillock_desktop.domain.words import fold
+
 # "C++" and "C#" are not "C", and "1.5" is not "15".
-WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*[+#]*")
+_WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*[+#]*")
 _POSSESSIVE = re.compile(r"['’]s\b")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 @lru_cache(maxsize=1 << 14)
 def name_key(name: str) -> str:
     """The name without case, accents, punctuation, possessive endings or a leading "the"."""
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", name.casefold()))
-    return " ".join(WORD.findall(_POSSESSIVE.sub("", plain))).removeprefix("the ")
+    return " ".join(_WORD.findall(_POSSESSIVE.sub("", fold(name)))).removeprefix("the ")
 
 
 def hashed(*parts: object) -> int:

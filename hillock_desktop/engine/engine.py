@@ -13,6 +13,7 @@ from hillock_desktop.engine.events import Events
 from hillock_desktop.store.vault import Vault
 
 if TYPE_CHECKING:
+    from hillock_desktop.engine.graph import GraphFacade
     from hillock_desktop.engine.lane import Lane
     from hillock_desktop.engine.library import Library
     from hillock_desktop.models.runtime import Models
@@ -86,3 +87,9 @@ class Engine:
         from hillock_desktop.retrieval.vectors import VectorIndex
 
         return VectorIndex(self.vault)
+
+    @part
+    def graph(self) -> GraphFacade:
+        from hillock_desktop.engine.graph import GraphFacade
+
+        return GraphFacade(self)

@@ -25,9 +25,10 @@ CREATE TABLE aliases (
 CREATE INDEX aliases_by_key ON aliases(key);
 CREATE INDEX aliases_by_join ON aliases(joins) WHERE joins IS NOT NULL;
 
+-- The user's overlay. It hangs on the lineage, so that it outlives a new version and goes with the last one.
 CREATE TABLE edits (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    document_id INTEGER NOT NULL REFERENCES documents(id) ON DELETE CASCADE,
+    lineage_id INTEGER NOT NULL REFERENCES lineages(id) ON DELETE CASCADE,
     kind TEXT NOT NULL,
     sentence_hash TEXT,
     old TEXT NOT NULL,  -- JSON: subject, predicate, object
@@ -35,11 +36,11 @@ CREATE TABLE edits (
     entity_id INTEGER,
     -- What a merge or a split turns the entity into. A merge holds in the views that see both documents.
     target_id INTEGER,
-    target_document_id INTEGER REFERENCES documents(id) ON DELETE CASCADE,
+    target_lineage_id INTEGER REFERENCES lineages(id) ON DELETE CASCADE,
     made_at REAL NOT NULL
 );
-CREATE INDEX edits_by_document ON edits(document_id);
-CREATE INDEX edits_by_target ON edits(target_document_id) WHERE target_document_id IS NOT NULL;
+CREATE INDEX edits_by_lineage ON edits(lineage_id);
+CREATE INDEX edits_by_target ON edits(target_lineage_id) WHERE target_lineage_id IS NOT NULL;
 
 CREATE TABLE facts (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -85,21 +86,19 @@ CREATE INDEX paths_by_first ON hdc_reservoirs(first);
 CREATE INDEX paths_by_second ON hdc_reservoirs(second);
 CREATE INDEX paths_by_third ON hdc_reservoirs(third) WHERE third IS NOT NULL;
 
--- `scope` is a hash, so that a forgotten scope leaves no name here.
+-- A synapse goes with the chief document of either entity. `scope` is a hash, so a forgotten scope leaves no name.
 CREATE TABLE synapses (
     first INTEGER NOT NULL,
     second INTEGER NOT NULL,
     scope INTEGER NOT NULL,
     weight REAL NOT NULL,
     turn INTEGER NOT NULL,  -- when `weight` held; it has decayed with every turn since
+    first_lineage_id INTEGER NOT NULL REFERENCES lineages(id) ON DELETE CASCADE,
+    second_lineage_id INTEGER NOT NULL REFERENCES lineages(id) ON DELETE CASCADE,
     PRIMARY KEY (first, second, scope)
 ) WITHOUT ROWID;
 CREATE INDEX synapses_by_second ON synapses(second);
+CREATE INDEX synapses_by_first_lineage ON synapses(first_lineage_id);
+CREATE INDEX synapses_by_second_lineage ON synapses(second_lineage_id);
 
 CREATE TABLE synapse_clocks (scope INTEGER PRIMARY KEY, turn INTEGER NOT NULL);
-
-CREATE TRIGGER synapses_go_with_their_entities AFTER DELETE ON entities
-WHEN NOT EXISTS (SELECT 1 FROM entities WHERE id = old.id)
-BEGIN
-    DELETE FROM synapses WHERE first = old.id OR second = old.id;
-END;
