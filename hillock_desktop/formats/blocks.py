@@ -29,3 +29,9 @@ def _cut_box(box: Box, start: int, end: int) -> Box:
     step = (box.right - box.left) / max(1, box.end - box.start)
     left, right = box.left + step * (first - box.start), box.right - step * (box.end - last)
     return Box(box.page, first - start, last - start, left, box.top, right, box.bottom)
+
+
+def listed(noun: str, numbers: list[int]) -> str:
+    """For messages: "slide 3", "slides 3, 4 and 9"."""
+    names = [str(number) for number in numbers[:8]] + ([f"{len(numbers) - 8} more"] if len(numbers) > 8 else [])
+    return f"{noun} {names[0]}" if len(names) == 1 else f"{noun}s {', '.join(names[:-1])} and {names[-1]}"

@@ -26,6 +26,7 @@ class _Open:
     style: str
     position: int
     number: str
+    level: int  # as an item; 0 for a heading
 
 
 def nest(blocks: Iterable[Block]) -> list[Block]:
@@ -48,28 +49,28 @@ def is_title(text: str) -> bool:
 
 def _numbered(blocks: list[Block]) -> Iterator[Block]:
     stack: list[_Open] = []
-    floor = 0  # how many of the open clauses are headings
+    part = ""
     for block in blocks:
+        if block.part != part:
+            part, stack = block.part, []
         if block.kind not in (Kind.HEADING, Kind.PARAGRAPH, Kind.ITEM):
             yield block
             continue
         marker = MARKER.match(block.text)
         if block.kind is Kind.HEADING:
             if marker and not marker["bullet"]:
-                _enter(stack, marker, None)
+                _enter(stack, marker, 0)
                 block = replace(block, number=block.number or stack[-1].number)
             else:
                 stack.clear()
-            floor = len(stack)
         elif block.kind is Kind.ITEM and block.level:
             if marker and not marker["bullet"]:
-                _enter(stack, marker, floor + block.level - 1)
+                _enter(stack, marker, block.level)
                 block = replace(block, number=block.number or stack[-1].number)
         elif marker and _is_plausible(stack, marker):
             _enter(stack, marker, None)
-            floor = min(floor, len(stack) - 1)
             number = "" if marker["bullet"] else stack[-1].number
-            block = replace(block, kind=Kind.ITEM, level=len(stack) - floor, number=number)
+            block = replace(block, kind=Kind.ITEM, level=stack[-1].level, number=number)
         elif stack and stack[-1].style.startswith("bullet"):
             stack.pop()
         yield block
@@ -108,7 +109,8 @@ def _is_plausible(stack: list[_Open], marker: re.Match[str]) -> bool:
     return not is_initial or marker["label"] in "AI" or _continued(stack, marker) is not None
 
 
-def _enter(stack: list[_Open], marker: re.Match[str], known_depth: int | None) -> None:
+def _enter(stack: list[_Open], marker: re.Match[str], level: int | None) -> None:
+    """Open a clause. Without a level from the format, its marker decides where it belongs."""
     if continued := _continued(stack, marker):
         depth, style, position = continued
     else:
@@ -116,7 +118,11 @@ def _enter(stack: list[_Open], marker: re.Match[str], known_depth: int | None) -
         depth = next((d for d, clause in enumerate(stack) if clause.style == style), len(stack))
     if marker["dotted"]:
         depth = sum(marker["dotted"].startswith(f"{c.number}.") and "bullet" not in c.style for c in stack)
-    del stack[depth if known_depth is None else known_depth :]
+    if level:
+        depth = sum(clause.level < level for clause in stack)
+    elif level is None:
+        level = (stack[depth - 1].level if depth else 0) + 1
+    del stack[depth:]
     outer, label = (stack[-1].number if stack else ""), marker["label"]
     if not label:
         number = marker["dotted"] or outer
@@ -124,7 +130,7 @@ def _enter(stack: list[_Open], marker: re.Match[str], known_depth: int | None) -
         number = f"{outer}.{label}".lstrip(".")
     else:
         number = f"{outer}({label})"
-    stack.append(_Open(style, position, number))
+    stack.append(_Open(style, position, number, level))
 
 
 def _with_headings(blocks: list[Block]) -> Iterator[Block]:

@@ -8,8 +8,10 @@ from itertools import takewhile
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from hillock_desktop.domain.blocks import Block, Kind, Mark, Parsed
+from hillock_desktop.domain.blocks import Block, Kind, Parsed
 from hillock_desktop.formats.blocks import tidy
+from hillock_desktop.formats.clauses import MARKER
+from hillock_desktop.formats.runs import Runs, Style
 from hillock_desktop.formats.tables import table_blocks
 from hillock_desktop.formats.text import decode, unwrap
 
@@ -19,7 +21,12 @@ _PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strike
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:#.*\n)*[\w\"' -]+:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
 _TAG = re.compile(r"<([A-Za-z][\w-]*)(\s[^=]*\w\s*>)?")
 _BARE_TAGS = frozenset({"br", "hr", "p", "li", "td", "th", "tr", "wbr"})
-_BOLD_TAGS = {"<b>": "strong_open", "<strong>": "strong_open", "</b>": "strong_close", "</strong>": "strong_close"}
+_STYLED = {"strong": "bold", "b": "bold", "s": "struck", "del": "struck", "strike": "struck", "sup": "raised"}
+_SWITCHES = {
+    form.format(name): (field, is_on)
+    for name, field in _STYLED.items()
+    for form, is_on in (("<{}>", True), ("</{}>", False), ("{}_open", True), ("{}_close", False))
+}
 _ADDRESS = re.compile(r"[/#:]|\.\w|^$")
 _FOOTNOTE = re.compile(r"\[\^([^\]\s]+)\](:?)")
 _WIKI_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]+)\]\]")
@@ -81,13 +88,15 @@ def _blocks(tokens: Iterator[Token]) -> Iterator[Block]:
 
 
 def _paragraphs(token: Token, marker: str, shape: Block) -> Iterator[Block]:
-    text, bold, marks = _inline(token)
+    runs = _inline(token)
+    text = runs.text
     if shape.kind is Kind.ITEM and text[:4] in _TICKS:
         text = _TICKS[text[:4]] + text[4:]
-    texts = [tidy(marker + text)] if shape.kind is Kind.HEADING else unwrap(marker + text)
-    for index, paragraph in enumerate(texts):
-        opening = len(tidy(marker + bold)) if bold and not index else 0
-        yield replace(shape, text=paragraph, bold=min(opening, len(paragraph)), marks=marks)
+    texts = None if shape.kind is Kind.HEADING else unwrap(text)
+    for index, block in enumerate(runs.blocks(shape, texts, marker)):
+        # Markdown has no lettered lists, so "(a)" and "a." arrive as further lines of the item above them.
+        is_sub_clause = block.kind is Kind.ITEM and (index or not marker) and MARKER.match(block.text)
+        yield replace(block, kind=Kind.PARAGRAPH, level=0) if is_sub_clause else block
 
 
 def _table(tokens: Iterator[Token]) -> list[Block]:
@@ -96,44 +105,40 @@ def _table(tokens: Iterator[Token]) -> list[Block]:
         if token.type == "tr_open":
             rows.append([])
         elif token.type == "inline":
-            rows[-1].append(_inline(token)[0])
+            rows[-1].append(_inline(token).text)
     return table_blocks(rows, header_rows=int(any(rows[0])))
 
 
-def _inline(token: Token) -> tuple[str, str, Mark]:
-    """A paragraph's text, the bold words that open it, and its marks."""
-    pieces: list[str] = []
-    bold, marks = "", Mark.NONE
-    opens_bold = in_word = False
-    target = ""
+def _inline(token: Token) -> Runs:
+    runs, style = Runs(), Style()
+    before = target = ""
+    in_word = False
     closed = set(re.findall(r"</([\w-]+)", token.content))
     for child in token.children or ():
-        match _BOLD_TAGS.get(child.content, child.type) if child.type == "html_inline" else child.type:
-            case "text" | "code_inline" | "image" if child.content:
-                pieces.append(child.content)
+        text = ""
+        if switch := _SWITCHES.get(child.content.lower() if child.type == "html_inline" else child.type):
+            style = style._replace(**{switch[0]: switch[1]})
+        match child.type:
+            case "text":
+                text = _WIKI_LINK.sub(r"\1", child.content)
+            case "code_inline" | "image":
+                text = child.content
             case "softbreak" | "hardbreak":
-                pieces.append("\n")
-            case "strong_open":
-                opens_bold = not pieces
-            case "strong_close" if opens_bold:
-                bold, opens_bold = "".join(pieces), False
-            case "em_open" if pieces and pieces[-1][-1:].isalnum():  # 2*3*4 is a product, not emphasis
-                pieces.append(child.markup)
-                in_word = True
+                text = "\n"
+            case "em_open" if before[-1:].isalnum():  # 2*3*4 is a product, not emphasis
+                text, in_word = child.markup, True
             case "em_close" if in_word:
-                pieces.append(child.markup)
-                in_word = False
-            case "s_open":
-                marks |= Mark.STRUCK
+                text, in_word = child.markup, False
             case "link_open":
                 target = str(child.attrs["href"])
             case "link_close" if not _ADDRESS.search(target):  # [Ca2+](i) only looks like a link
-                pieces.append(f"({_PARSER.normalizeLinkText(target)})")
-            case "html_inline":
-                pieces.extend(filter(None, [_tag_text(child.content, closed)]))
-                if child.content in ("<del>", "<s>", "<strike>"):
-                    marks |= Mark.STRUCK
-    return _WIKI_LINK.sub(r"\1", "".join(pieces)), bold, marks
+                text = f"({_PARSER.normalizeLinkText(target)})"
+            case "html_inline" if not switch or child.content.strip("</>") not in closed:
+                text, style = _tag_text(child.content, closed), Style() if switch else style
+        if text:
+            runs.add(text, style)
+            before = text
+    return runs
 
 
 def _tag_text(tag: str, closed: set[str]) -> str:
@@ -144,6 +149,4 @@ def _tag_text(tag: str, closed: set[str]) -> str:
     name = opening[1].lower()
     if name in _BARE_TAGS and not opening[2]:
         return "" if name == "wbr" else " "
-    if name == "sup":
-        return "^"
     return "" if opening[1] in closed or "=" in tag or tag.endswith("/>") else tag

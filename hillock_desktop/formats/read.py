@@ -8,6 +8,7 @@ from hillock_desktop.domain import limits
 from hillock_desktop.domain.blocks import Kind, Parsed
 from hillock_desktop.domain.errors import HillockError, UnreadableFile
 from hillock_desktop.formats.clauses import nest
+from hillock_desktop.formats.language import NOT_ENGLISH, is_english
 from hillock_desktop.formats.parts import mark_parts
 from hillock_desktop.formats.tables import mark_captions
 
@@ -18,6 +19,12 @@ _FORMATS = (
     ("text:read_text", (), ".txt .text"),
     ("markdown:read_markdown", (), ".md .markdown"),
     ("delimited:read_delimited", (), ".csv .tsv"),
+    ("html:read_html", (), ".html .htm .xhtml"),
+    ("epub:read_epub", (), ".epub"),
+    ("mail:read_mail", ("ocr",), ".eml"),
+    ("office.word:read_word", (), ".docx .docm .dotx"),
+    ("office.slides:read_slides", (), ".pptx .pptm"),
+    ("office.sheets:read_sheets", (), ".xlsx .xlsm"),
 )
 _READERS = {suffix: (reader, options) for reader, options, suffixes in _FORMATS for suffix in suffixes.split()}
 SUFFIXES = frozenset(_READERS)
@@ -25,17 +32,18 @@ SUFFIXES = frozenset(_READERS)
 
 def read(name: str, data: bytes, password: str | None = None, ocr: bool = False) -> Parsed:
     """The file's blocks in reading order. Raises a HillockError that names the cause if it gives no text."""
-    parsed = _parse(name, data, password, ocr)
+    parsed = parse(name, data, password, ocr)
     blocks = [block for block in parsed.blocks if block.text]
-    if not blocks and not parsed.ocr_pages:
-        raise UnreadableFile("No text was found in the file.")
     limits.check_count(sum(len(block.text) for block in blocks), limits.MAX_TEXT_CHARACTERS, "characters")
     blocks = mark_parts(nest(mark_captions(blocks)))
-    title = parsed.title or next((block.text for block in blocks[:1] if block.kind is Kind.HEADING), "")
-    return replace(parsed, blocks=tuple(blocks), title=title)
+    # A heading that is its own place only names a sheet or a slide.
+    title = parsed.title or next((b.text for b in blocks[:1] if b.kind is Kind.HEADING and b.text != b.place), "")
+    warnings = parsed.warnings if is_english(blocks) else (*parsed.warnings, NOT_ENGLISH)
+    return replace(parsed, blocks=tuple(blocks), title=title, warnings=warnings)
 
 
-def _parse(name: str, data: bytes, password: str | None, ocr: bool) -> Parsed:
+def parse(name: str, data: bytes, password: str | None, ocr: bool) -> Parsed:
+    """What the format itself says, before clauses, captions and parts are worked out."""
     suffix = PurePath(name).suffix.lower()
     if suffix not in _READERS:
         raise UnreadableFile(f"Hillock does not read {suffix or 'such'} files. Save it as PDF, DOCX, XLSX or text.")
@@ -51,4 +59,6 @@ def _parse(name: str, data: bytes, password: str | None, ocr: bool) -> Parsed:
         raise
     except Exception as error:  # a library's own message may quote the document, so it is not passed on
         raise UnreadableFile(f"The file is damaged, or is not a {suffix[1:].upper()} file.") from error
+    if not parsed.ocr_pages and not any(block.text for block in parsed.blocks):
+        raise UnreadableFile("No text was found in the file.")
     return parsed

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import dropwhile, pairwise
 
 from hillock_desktop.domain import limits
 from hillock_desktop.domain.blocks import Block, Cell, Kind
@@ -17,6 +18,7 @@ _SCALE = re.compile(
 )
 _CAPTION = re.compile(r"(?:Table|TABLE|Tab\.)\s+[A-Z]?[\dIVX]")
 _FIGURE = re.compile(r"[-+−(]?\s?[$£€¥]?\s?[-−(]?\d[\d.,/:'’ -]*\s?[%)$£€]*")
+_NO_VALUE = re.compile(r"(?i)\W*|#?n/?a|none|null|nan|nil|tb[acd]|unknown|pending")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -53,6 +55,7 @@ def table_blocks(
     """
     grid: list[list[str]] = []
     places: list[str] = []
+    gaps: list[int] = []  # the rows that follow a blank one
     for number, row in enumerate(rows, 1):
         limits.check_count(len(row), limits.MAX_TABLE_COLUMNS, "columns")
         cells = [Spanned(tidy(cell)) if isinstance(cell, Spanned) else tidy(cell) for cell in row]
@@ -60,6 +63,26 @@ def table_blocks(
             grid.append(cells)
             limits.check_count(len(grid), limits.MAX_TABLE_ROWS, "rows in one table")
             places.append((f"{place}, row {number}" if place else f"Row {number}") if numbered else place)
+        elif grid and gaps[-1:] != [len(grid)]:
+            gaps.append(len(grid))
+    starts = [gap for gap in gaps if numbered and _opens_table(grid[gap - 1], grid[gap : gap + 5])]
+    return [
+        block
+        for start, end in pairwise([0, *starts, len(grid)])
+        for block in _one_table(grid[start:end], places[start:end], header_rows, numbered)
+    ]
+
+
+def _opens_table(last: list[str], rows: list[list[str]]) -> bool:
+    """Whether a sheet's next table begins after a blank row: words stand between two rows of figures."""
+    rows = list(dropwhile(lambda row: len(_filled(row)) < 2, rows))
+    if len(rows) < 2 or not any(map(_is_figure, last)) or any(map(_is_figure, rows[0])):
+        return False
+    above_figures = [name for name, cell in zip(rows[0], rows[1], strict=False) if _is_figure(cell)]
+    return bool(above_figures) and not any(_NO_VALUE.fullmatch(name) for name in above_figures)
+
+
+def _one_table(grid: list[list[str]], places: list[str], header_rows: int | None, numbered: bool) -> list[Block]:
     sizes = [len(_filled(row)) for row in grid]
     if max(sizes, default=0) < 2:
         return _single_column(grid, places, numbered or bool(header_rows))
