@@ -13,6 +13,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         import multiprocessing
 
         multiprocessing.freeze_support()
+        if sys.argv[1:] == ["--parser-worker"]:
+            from hillock_desktop.formats.worker import serve
+
+            serve()
+            return 0
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

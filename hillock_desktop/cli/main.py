@@ -12,7 +12,10 @@ from hillock_desktop import __version__
 
 # Modules of this package, each with `register(subparsers)`, in the order of the help.
 COMMANDS = [
+    "ingest",
     "documents",
+    "move",
+    "forget",
 ]
 
 

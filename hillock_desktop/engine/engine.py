@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
+from hillock_desktop.domain.errors import VaultError
 from hillock_desktop.domain.locations import default_vault
 from hillock_desktop.engine.events import Events
+from hillock_desktop.store import erasure
+from hillock_desktop.store.faults import explained
 from hillock_desktop.store.vault import Vault
 
 if TYPE_CHECKING:
     from hillock_desktop.engine.graph import GraphFacade
     from hillock_desktop.engine.lane import Lane
     from hillock_desktop.engine.library import Library
+    from hillock_desktop.engine.sources import Sources
+    from hillock_desktop.ingest.pipeline import Pipeline
     from hillock_desktop.models.runtime import Models
     from hillock_desktop.retrieval.vectors import VectorIndex
 
@@ -50,6 +55,10 @@ class Engine:
         self._closers.callback(self.vault.close)
         if models is not None:
             vars(self)["models"] = models
+        # An erasure that cannot finish now stays pending, and must not lock the owner out.
+        with suppress(VaultError), explained(self.vault.path):
+            if not self.vault.read_only and erasure.is_pending(self.vault):
+                erasure.finish(self.vault, patience_ms=500)
 
     def __enter__(self) -> Self:
         return self
@@ -59,8 +68,10 @@ class Engine:
 
     def close(self) -> None:
         """Stops background work, which resumes from where it was."""
-        if lane := vars(self).get("lane"):
-            lane.close()
+        # What runs in the background ends first, while everything that it uses is still open.
+        for name in ("watching", "library", "intake", "lane", "pipeline"):
+            if running := vars(self).get(name):
+                running.close()
         self._closers.close()
 
     @part
@@ -75,6 +86,25 @@ class Engine:
         from hillock_desktop.engine.lane import Lane
 
         return Lane("background", self.events)
+
+    @part
+    def intake(self) -> Lane:
+        """For copying files in, which a user does wait on."""
+        from hillock_desktop.engine.lane import Lane
+
+        return Lane("intake", self.events)
+
+    @part
+    def pipeline(self) -> Pipeline:
+        from hillock_desktop.ingest.pipeline import Pipeline
+
+        return Pipeline(self.vault, lambda: self.models, self.events.publish)
+
+    @part
+    def sources(self) -> Sources:
+        from hillock_desktop.engine.sources import Sources
+
+        return Sources(self)
 
     @part
     def library(self) -> Library:

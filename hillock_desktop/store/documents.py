@@ -9,7 +9,7 @@ import apsw
 
 from hillock_desktop.domain.documents import SHARED, Document, Stage, View
 from hillock_desktop.store import views
-from hillock_desktop.store.rows import id_list, select_rows
+from hillock_desktop.store.rows import id_list, select_rows, to_json
 from hillock_desktop.store.vault import Vault
 
 _COLUMNS = """d.id, d.name, d.title, d.scope, d.path, d.is_note, d.stage, d.pages, d.error, json(d.warnings),
@@ -64,11 +64,19 @@ def scopes(vault: Vault) -> list[str]:
     return [scope for (scope,) in rows]
 
 
+def packed(texts: Iterable[str]) -> str:
+    """The value of a column that holds a list, such as `warnings`."""
+    return to_json(list(texts))
+
+
+def new_lineage(db: apsw.Connection) -> int:
+    db.execute("INSERT INTO lineages DEFAULT VALUES")
+    return db.last_insert_rowid()
+
+
 def create(db: apsw.Connection, name: str, *, lineage: int | None = None, **columns: Any) -> int:
     """Adds a document, or with `lineage` another version of one. `columns` are those of the table."""
-    if lineage is None:
-        lineage = db.execute("INSERT INTO lineages DEFAULT VALUES RETURNING id").get
-    values = {"name": name, "lineage_id": lineage, "added_at": time.time(), **columns}
+    values = {"name": name, "lineage_id": lineage or new_lineage(db), "added_at": time.time(), **columns}
     sql = f"INSERT INTO documents ({', '.join(values)}) VALUES ({','.join('?' * len(values))})"
     db.execute(sql, tuple(values.values()))
     return db.last_insert_rowid()

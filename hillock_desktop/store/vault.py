@@ -81,6 +81,15 @@ class Vault:
             with explained(self.path), suppress(apsw.BusyError):
                 self.db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_PASSIVE)
 
+    def truncate_log(self, patience_ms: int) -> None:
+        """Moves the log into the vault and empties it. It has to wait for every reader of an earlier state."""
+        with self._writing:
+            self.db.set_busy_timeout(patience_ms)
+            try:
+                self.db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+            finally:
+                self.db.set_busy_timeout(connections.BUSY_TIMEOUT_MS)
+
     def problems(self) -> list[str]:
         with explained(self.path):
             return schema.problems(self.db)

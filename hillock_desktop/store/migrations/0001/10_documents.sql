@@ -36,6 +36,7 @@ CREATE TABLE documents (
     scope_origin TEXT NOT NULL DEFAULT 'given',
     suggested_scope TEXT,
     file_hash BLOB,  -- of the file on disk, which for a locked file is not the stored copy
+    file_stamp TEXT,  -- size and time of change, which spare a watched folder from being read at every start
     original_id INTEGER REFERENCES originals,
     warnings TEXT NOT NULL DEFAULT '[]',
     page_labels TEXT NOT NULL DEFAULT '[]'
@@ -44,7 +45,7 @@ CREATE INDEX documents_by_lineage ON documents (lineage_id);
 CREATE INDEX documents_by_scope ON documents (scope, stage, valid_to, valid_from);
 CREATE INDEX documents_by_path ON documents (path) WHERE NOT is_note;
 CREATE INDEX documents_by_original ON documents (original_id) WHERE original_id IS NOT NULL;
-CREATE INDEX documents_unfinished ON documents (stage) WHERE stage < 3;
+CREATE INDEX documents_erased ON documents (id) WHERE stage < 0;
 
 CREATE TRIGGER documents_release AFTER DELETE ON documents BEGIN
     DELETE FROM originals WHERE id = old.original_id
@@ -124,6 +125,8 @@ CREATE TABLE forgotten_files (
     content_key BLOB NOT NULL,
     PRIMARY KEY (path_key, content_key)
 ) WITHOUT ROWID;
+
+CREATE INDEX forgotten_files_by_content ON forgotten_files (content_key);
 
 CREATE TABLE vault_settings (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
 INSERT INTO vault_settings VALUES ('salt', randomblob(16));
