@@ -1,0 +1,1 @@
+"""Slash commands, for the window and the terminal."""
