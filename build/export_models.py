@@ -134,11 +134,15 @@ def export_judge(source: Path, scratch: Path) -> dict[str, onnx.ModelProto]:
             path,
             input_names=list(inputs),
             output_names=outputs,
-            dynamic_axes=inputs,
+            dynamic_axes=inputs | {name: memory.get(name, {1: "length"}) for name in outputs},
             opset_version=20,
             dynamo=False,
         )
         graphs[part] = onnx.load(path)
+        for node in graphs[part].graph.node:
+            # T5 has a few huge activations there; one scale for a whole tensor would round the rest to zero.
+            if node.op_type == "MatMul" and (part == "decoder" or "/wo" in node.name):
+                node.name += ":blockwise"
     return graphs
 
 

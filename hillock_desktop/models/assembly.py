@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from rattler.package_streaming import extract
 from safetensors import safe_open
 
@@ -42,6 +43,13 @@ def with_weights(graph: Path, weights: Path) -> onnx.ModelProto:
 def _quantize(model: onnx.ModelProto, target: Path) -> None:
     logging.disable(logging.WARNING)  # the quantizer advises, on the root logger, a step that the export has done
     try:
+        plain = [node.name for node in model.graph.node if not node.name.endswith(":blockwise")]
+        if len(plain) < len(model.graph.node):
+            blockwise = MatMulNBitsQuantizer(
+                model, bits=8, block_size=64, is_symmetric=True, accuracy_level=4, nodes_to_exclude=plain
+            )
+            blockwise.process()
+            model = blockwise.model.model
         quantize_dynamic(
             model,
             target,
