@@ -1,0 +1,133 @@
+"""Paragraphs and tables into blocks, once the whole document has been seen."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from hillock_desktop.domain.blocks import Block, Cell, Kind, Mark
+from hillock_desktop.formats.pdf.flow import Element, Flow
+from hillock_desktop.formats.pdf.headings import heading_levels
+from hillock_desktop.formats.pdf.lines import marker
+from hillock_desktop.formats.pdf.marks import is_proposal, with_amendments
+from hillock_desktop.formats.pdf.paragraphs import Paragraph
+from hillock_desktop.formats.pdf.parts import with_parts
+from hillock_desktop.formats.pdf.sheet import BOLD, ITALIC, STRUCK, UNDERLINED, Span
+from hillock_desktop.formats.pdf.tables import Table
+from hillock_desktop.formats.pdf.wraps import Vocabulary, unwrapped
+
+_TABLE_CAPTION = re.compile(r"(?:Table|TABLE) [A-Z]?[\dIVX][\d.IVX]*(?:[:.—–]| [A-Z—–-])")
+
+
+def blocks_of(flow: Flow) -> tuple[list[Block], list[str]]:
+    """The blocks, and the lines of the title that the first page shows."""
+    elements = flow.finish()
+    _captions_first(elements)
+    texts = {element: unwrapped(element.lines) for element in elements if isinstance(element, Paragraph)}
+    flow.vocabulary.close(text for text, _ in texts.values())
+    levels = heading_levels(elements, max(flow.sizes, key=flow.sizes.__getitem__, default=10))
+    marks = {page: Mark.PROPOSED if is_proposal(text) else Mark.NONE for page, text in flow.margins.items()}
+    blocks: list[Block] = []
+    for element in elements:
+        if isinstance(element, Table):
+            blocks += _table_blocks(element, flow.vocabulary, marks[element.page])
+        else:
+            mark = marks[element.lines[0].frame.page]
+            blocks += _paragraph_blocks(element, texts.pop(element), levels.get(element, 0), flow.vocabulary, mark)
+    return with_parts(with_amendments(blocks)), _title(levels)
+
+
+def _captions_first(elements: list[Element]) -> None:
+    """Papers print a caption under its table, and rows need it above them."""
+
+    def is_caption(index: int) -> bool:
+        element = elements[index] if 0 <= index < len(elements) else None
+        return isinstance(element, Paragraph) and _TABLE_CAPTION.match(element.lines[0].text) is not None
+
+    moved = -1
+    for index, element in enumerate(elements[:-1]):
+        captioned = is_caption(index - 1) and moved != index
+        if isinstance(element, Table) and not captioned and is_caption(index + 1):
+            elements[index : index + 2] = elements[index + 1], element
+            moved = index + 2
+
+
+def _title(levels: dict[Paragraph, int]) -> list[str]:
+    first = next(iter(levels), None)
+    page = first.lines[0].frame.page if first else 0
+    opening = [heading for heading in levels if heading.lines[0].frame.page == page <= 2][:12]
+    largest = max((heading.size for heading in opening), default=0)
+    large = [
+        heading
+        for heading in opening
+        if heading.size > 0.7 * largest and heading.centred or heading.size > 0.97 * largest
+    ]
+    if len(large) > 3 and len([heading for heading in large if heading.size > 0.97 * largest]) > 2:
+        large = [next(heading for heading in large if heading.size > 0.97 * largest)]
+    return [line.text for heading in large[:3] for line in heading.lines]
+
+
+def _table_blocks(table: Table, vocabulary: Vocabulary, mark: Mark) -> Iterator[Block]:
+    names = [vocabulary.settled(name)[0] for name in table.names]
+    for row in table.rows:
+        cells = tuple(Cell(names[at], vocabulary.settled(text)[0]) for at, text in row.cells)
+        text = " ".join(cell.text for cell in cells)
+        if row.kind is not Kind.ROW:
+            cells = tuple(Cell("", name) for name in names if name and row.kind is Kind.HEADER)
+        marks = mark | Mark.OCR * row.ocr | Mark.STRUCK * row.struck if row.ocr or row.struck else mark
+        yield Block(row.kind, text, row.box.page, cells=cells, boxes=(row.box._replace(end=len(text)),), marks=marks)
+
+
+def _paragraph_blocks(
+    paragraph: Paragraph, whole: tuple[str, list[int]], level: int, vocabulary: Vocabulary, mark: Mark
+) -> Iterator[Block]:
+    lines = paragraph.lines
+    kind = Kind.ASIDE if paragraph.aside else Kind.HEADING if level else Kind.PARAGRAPH
+    if lines[0].frame.ocr:
+        mark |= Mark.OCR
+    if paragraph.comment:
+        mark |= Mark.COMMENT
+    if not any(1 in line.having(STRUCK) for line in lines):
+        yield _block(kind, lines, whole, level, vocabulary, mark)
+        return
+    # Struck words must not stand in a sentence beside those that replace them.
+    kept, struck = ([piece for line in lines for piece in _pieces(line, flag)] for flag in (b"\0", b"\1"))
+    if sum(len(piece.text) for piece in kept) > len(marker(lines[0].text)) + 1:
+        yield _block(kind, kept, unwrapped(kept), level, vocabulary, mark | Mark.AMENDED)
+        if struck:
+            yield _block(Kind.ASIDE, struck, unwrapped(struck), 0, vocabulary, mark | Mark.STRUCK)
+    else:
+        yield _block(kind, lines, whole, level, vocabulary, mark | Mark.STRUCK)
+
+
+def _pieces(line: Span, flag: bytes) -> Iterator[Span]:
+    for match in re.finditer(flag + b"+", line.having(STRUCK)):
+        text = line.text[match.start() : match.end()]
+        if text.strip():
+            yield line.cut(match.end() - len(text.lstrip()), match.start() + len(text.rstrip()))
+
+
+def _block(
+    kind: Kind, lines: list[Span], whole: tuple[str, list[int]], level: int, vocabulary: Vocabulary, marks: Mark
+) -> Block:
+    text, dropped = vocabulary.settled(whole[0])
+    starts = [start - bisect_left(dropped, start) for start in whole[1]]
+    boxes = tuple(
+        line.frame.box(line.rect, start, min(start + len(line.text), end))
+        for line, start, end in zip(lines, starts, [*starts[1:], len(text)], strict=True)
+    )
+    return Block(kind, text, boxes[0].page, level, boxes=boxes, marks=marks, bold=_stressed(lines, starts, len(text)))
+
+
+def _stressed(lines: list[Span], starts: list[int], length: int) -> int:
+    """The length of the run in bold, italic or underlined type that opens a paragraph, after any number."""
+    skip = len(marker(lines[0].text))
+    skip += skip > 0
+    opening = lines[0].styles[skip : skip + 1]
+    style = next((style for style in (BOLD, ITALIC, UNDERLINED) if opening and opening[0] & style), 0)
+    if not style:
+        return 0
+    for line, start in zip(lines, starts, strict=True):
+        if (end := line.having(style).find(0, skip)) >= 0:
+            return min(start + end, length)
+        skip = 0
+    return 0  # stressed throughout, and found to be no heading

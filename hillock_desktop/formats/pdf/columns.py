@@ -1,0 +1,144 @@
+"""Reading order. The page is cut at gutters, again and again, until each piece reads from top to bottom.
+
+The gap between a table's columns looks just like a gutter. What tells them apart is the text on each side, and the
+order in which the file draws it: a column at a time for prose, a row at a time for a table.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from hillock_desktop.formats.pdf.grids import Grid
+from hillock_desktop.formats.pdf.lines import lines_of
+from hillock_desktop.formats.pdf.sheet import Rect, Sheet, Span
+
+_MOST_GUTTERS = 12
+_DEEPEST = 24
+
+
+@dataclass(slots=True, eq=False)
+class Island:
+    """A grid or a picture: read whole, at its place in the flow."""
+
+    rect: Rect
+    content: Grid | Sheet | None
+
+
+Piece = Span | Island
+
+
+def in_reading_order(pieces: list[Piece], depth: int = 0) -> Iterator[list[Span] | Island]:
+    """Stretches of single-column text, and the islands between them."""
+    cut = _best_cut(pieces) if depth < _DEEPEST and len(pieces) > 2 else None
+    if cut:
+        for side in cut:
+            yield from in_reading_order(side, depth + 1)
+        return
+    spans = [piece for piece in pieces if isinstance(piece, Span)]
+    for island in sorted((piece for piece in pieces if isinstance(piece, Island)), key=lambda i: i.rect[1::-1]):
+        level = (island.rect.top + island.rect.bottom) / 2
+        if above := [span for span in spans if span.base < level]:
+            yield above
+        yield island
+        spans = [span for span in spans if span.base >= level]
+    if spans:
+        yield spans
+
+
+def _best_cut(pieces: list[Piece]) -> list[list[Piece]] | None:
+    """What is above, left of, right of and below the gutter that has the most text beside it."""
+    gutters = _gutters([piece for piece in pieces if isinstance(piece, Span)])
+    if not gutters:
+        return None
+    pieces = sorted(pieces, key=_level)
+    left, _, right, _ = np.array([piece.rect for piece in pieces]).T
+    levels = np.array([_level(piece) for piece in pieces])
+    best, most = None, 0.0
+    for x in gutters:
+        crossing = (left < x) & (right > x)
+        # What stands level with a piece that crosses the gutter is no part of the columns either.
+        barred = np.abs(levels[:, None] - levels[crossing]).min(axis=1, initial=99) < 2
+        stops = [-1, *np.flatnonzero(barred).tolist(), len(pieces)]
+        for before, after in pairwise(stops):
+            if after - before < 3:
+                continue
+            start, end = _trimmed(pieces, before + 1, after, x)
+            sides = [[pieces[i] for i in range(start, end) if (left[i] >= x) == is_right] for is_right in (False, True)]
+            west, east = ([piece for piece in side if isinstance(piece, Span)] for side in sides)
+            weight = min(sum(len(span.text) for span in side) for side in (west, east))
+            if weight > most and _are_columns(west, east):
+                best, most = [pieces[:start], *sides, pieces[end:]], weight
+    return best
+
+
+def _level(piece: Piece) -> float:
+    return piece.base if isinstance(piece, Span) else piece.rect.top + 3
+
+
+def _gutters(spans: list[Span]) -> list[float]:
+    """Just left of where many words begin, well inside the text."""
+    if not spans:
+        return []
+    margin = min(span.left for span in spans)
+    edges: list[list[float]] = []  # of x and characters
+    for span in sorted((span for span in spans if span.left > margin + 7 * span.size), key=lambda span: span.left):
+        if len(span.text) > 11:
+            if not edges or span.left - edges[-1][0] > 0.6 * span.size:
+                edges.append([span.left, 0])
+            edges[-1][1] += len(span.text)
+    return [x - 1 for x, _ in sorted(edges, key=lambda edge: -edge[1])[:_MOST_GUTTERS]]
+
+
+def _trimmed(pieces: list[Piece], start: int, end: int, x: float) -> tuple[int, int]:
+    """Leaves out the last line of a wide paragraph above the columns, and what stands well below them both."""
+    first_east = next((piece.rect.top for piece in pieces[start:end] if piece.rect.left >= x), None)
+    if first_east is None:
+        return start, start
+    while start and pieces[start].rect.bottom < first_east - 2:
+        start += 1
+    floor = pieces[start].rect.bottom
+    for index in range(start + 1, end):
+        piece = pieces[index]
+        if isinstance(piece, Span) and piece.top - floor > 1.5 * piece.size and piece.top > first_east:
+            above = [other for other in pieces[start:index] if isinstance(other, Span)]
+            below = [other for other in pieces[index:end] if isinstance(other, Span)]
+            west_below = [other.order for other in below if other.left < x]
+            east_above = [other.order for other in above if other.left >= x]
+            # Below a gap across both columns, a file that has finished the right one has begun something new.
+            if west_below and len(east_above) > 1 and min(west_below) > max(east_above) and _is_prose(above, 0.4):
+                return start, index
+        floor = max(floor, piece.rect.bottom)
+    return start, end
+
+
+def _are_columns(west: list[Span], east: list[Span]) -> bool:
+    if min(span.left for span in east) - max(span.right for span in west) < 0.5 * east[0].size and len(east) < 8:
+        return False
+    sides = [side for _, side in sorted([(span.order, 0) for span in west] + [(span.order, 1) for span in east])]
+    switches = sum(a != b for a, b in pairwise(sides))
+    lines = lines_of(west + east)
+    shared = sum(line[0].left < east[0].left - 1 and line[0] in west and line[-1] in east for line in lines)
+    fewer = min(len(lines_of(west)), len(lines_of(east)))
+    prose = _is_prose(west, 0.5), _is_prose(east, 0.5)
+    if switches <= 1 + fewer // 6 and not east[0].frame.ocr:
+        in_rows = shared >= 0.8 * fewer
+        if in_rows and not all(prose):
+            wordy = min(median(len(span.text) for span in side) for side in (west, east)) > 9
+            return wordy and (any(prose) or _is_prose(west + east, 0.3, alike=False))
+        return any(prose) or fewer >= 4
+    # Drawn a line at a time across the page, or recognised so: only running text on both sides will do.
+    return all(prose) and fewer >= 4 and switches > 0.8 * fewer and _is_prose(west + east, 0.55, alike=False)
+
+
+def _is_prose(spans: list[Span], share: float, alike: bool = True) -> bool:
+    """Whether that share of the spans are lines of words: of a like length, or else running on from the last."""
+    long = [span for span in spans if span.text.count(" ") >= 3 and len(span.text) > 19]
+    if not long or len(long) < share * len(spans):
+        return False
+    if not alike:
+        return sum(span.text[0].islower() for span in long) >= 0.3 * len(long)
+    width = median(span.right - span.left for span in long)
+    return sum(span.right - span.left > 0.75 * width for span in long) >= 0.8 * share * len(spans)

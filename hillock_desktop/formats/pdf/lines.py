@@ -1,0 +1,38 @@
+"""Spans that stand level with each other, and the labels that open list items."""
+
+import re
+from collections.abc import Iterable
+
+from hillock_desktop.formats.pdf.sheet import Span
+
+Line = list[Span]  # from left to right
+
+BULLETS = "•◦▪▫■□●○‣⁃∙·►▶➢➤✓✔–—*-"
+_COUNTER = r"(?:\d{1,3}|[a-zA-Z]|([a-z])\1|[ivxl]{2,6}|[IVXL]{2,6})"
+_MARKER = re.compile(
+    rf"[{BULLETS}o](?= |$)|[•▪■●◦]|[☐☒☑]|(?:\d{{1,2}}(?:\.\d{{1,2}})+\.?(?= [^a-z%]|$))|(?:\(?{_COUNTER}[.)](?= |$|\())"
+    r"|(?:\d{1,2}|[A-Z])—"
+)
+
+
+def marker(text: str) -> str:
+    """The bullet or number that the text opens with, if any."""
+    match = _MARKER.match(text)
+    return match.group() if match else ""
+
+
+def lines_of(spans: Iterable[Span]) -> list[Line]:
+    lines: list[Line] = []
+    anchor = None
+    for span in sorted(spans, key=lambda span: span.base):
+        if anchor and span.base - anchor.base < 0.45 * min(span.size, anchor.size):
+            lines[-1].append(span)
+        else:
+            lines.append([span])
+            anchor = span
+    for line in lines:
+        if len(line) > 1:
+            line.sort(key=lambda span: span.left)
+            # A word that is printed twice, slightly apart, is imitating bold type or a shadow.
+            line[1:] = [b for a, b in zip(line, line[1:]) if a.text != b.text or b.left - a.left > 0.2 * a.size]
+    return lines
