@@ -9,6 +9,10 @@ class BadRequest(HillockError):
     """The user asked for something that is empty, unknown or ambiguous."""
 
 
+class NotFound(BadRequest):
+    """An id names nothing that the view can see."""
+
+
 class LimitExceeded(HillockError):
     """The input is past a limit stated in the manual."""
 

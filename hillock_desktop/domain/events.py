@@ -52,3 +52,11 @@ class GraphChanged(Event):
     """The user edited facts or entities, or an answer strengthened synapses."""
 
     synapses_only: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reflected(Event):
+    """Insights or the review list have changed; the counts are of what is new."""
+
+    insights: int = 0
+    contradictions: int = 0

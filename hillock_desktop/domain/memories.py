@@ -13,7 +13,7 @@ MAX_NOTE_CHARACTERS = 100_000
 MAX_CUE_CHARACTERS = 4_000
 MAX_TAGS = MAX_LINKS = 100
 MAX_RECALLED = 1_000
-MAX_DEPTH = 10
+DEFAULT_DEPTH, MAX_DEPTH = 3, 10
 
 
 class MemoryKind(StrEnum):
@@ -30,6 +30,11 @@ class MemoryId(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.kind[0]}{self.number}"
+
+    @staticmethod
+    def is_one(text: str) -> bool:
+        """Whether a cue is an id. A bare number could be a year, so it is not."""
+        return bool(re.fullmatch(r"[npi][0-9]{1,18}", text))
 
     @staticmethod
     def parse(text: str) -> "MemoryId":
@@ -95,7 +100,7 @@ class Memory(NamedTuple):
     recorded_at: float  # seconds since the epoch
     document: str = ""
     document_id: int = 0
-    passage_id: int = 0  # of a note: the passage that was found, or its first
+    passage_id: int = 0  # of a note, its first
     page: int | None = None
     happened: Period | None = None
     importance: float = DEFAULT_IMPORTANCE
@@ -104,6 +109,7 @@ class Memory(NamedTuple):
     valid_from: float | None = None
     valid_to: float | None = None  # set once a later version has replaced this one
     sources: tuple[MemoryId, ...] = ()  # what an insight rests on
+    withdrawn: tuple[str, ...] = ()  # its sentences that the user has rejected or marked as superseded
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -122,6 +128,7 @@ class Memory(NamedTuple):
             "tags": list(self.tags),
             "links": [{"kind": link.kind.value, "target": str(link.target)} for link in self.links],
             "sources": [str(source) for source in self.sources],
+            "withdrawn": list(self.withdrawn),
         }
 
 
@@ -158,11 +165,10 @@ class Contradiction(NamedTuple):
     id: int
     first: Side
     second: Side
-    resolution: Resolution | None = None
 
     def to_json(self) -> dict[str, Any]:
         first, second = ({"quote": side.quote} | side.memory.to_json() for side in (self.first, self.second))
-        return {"id": self.id, "first": first, "second": second, "resolution": self.resolution}
+        return {"id": self.id, "first": first, "second": second}
 
 
 class Reflection(NamedTuple):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 from hillock_desktop.domain.errors import VaultError
 from hillock_desktop.domain.locations import default_vault
 from hillock_desktop.engine.events import Events
+from hillock_desktop.engine.foreground import Foreground
 from hillock_desktop.store import erasure
 from hillock_desktop.store.faults import explained
 from hillock_desktop.store.vault import Vault
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from hillock_desktop.engine.graph import GraphFacade
     from hillock_desktop.engine.lane import Lane
     from hillock_desktop.engine.library import Library
+    from hillock_desktop.engine.memory import MemoryFacade
     from hillock_desktop.engine.sources import Sources
     from hillock_desktop.ingest.pipeline import Pipeline
     from hillock_desktop.models.runtime import Models
@@ -50,6 +52,7 @@ class Engine:
     def __init__(self, path: Path | str | None = None, passphrase: str | None = None, models: Models | None = None):
         self.vault = Vault(path or default_vault(), passphrase)
         self.events = Events()
+        self.foreground = Foreground()
         self._building = threading.RLock()
         self._closers = ExitStack()
         self._closers.callback(self.vault.close)
@@ -69,7 +72,7 @@ class Engine:
     def close(self) -> None:
         """Stops background work, which resumes from where it was."""
         # What runs in the background ends first, while everything that it uses is still open.
-        for name in ("watching", "library", "intake", "lane", "pipeline"):
+        for name in ("watching", "memory", "library", "intake", "lane", "pipeline"):
             if running := vars(self).get(name):
                 running.close()
         self._closers.close()
@@ -123,3 +126,9 @@ class Engine:
         from hillock_desktop.engine.graph import GraphFacade
 
         return GraphFacade(self)
+
+    @part
+    def memory(self) -> MemoryFacade:
+        from hillock_desktop.engine.memory import MemoryFacade
+
+        return MemoryFacade(self)

@@ -1,0 +1,1 @@
+"""Long-term memory: notes, the four kinds of recall, and reflection."""
