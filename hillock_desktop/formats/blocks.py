@@ -6,7 +6,7 @@ from dataclasses import replace
 from hillock_desktop.domain.blocks import Block, Box
 
 # Soft hyphens, zero-width marks and control codes show nothing, but would split a word for search.
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 
 
 def tidy(text: str) -> str:

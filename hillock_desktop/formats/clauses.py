@@ -111,11 +111,16 @@ def _is_plausible(stack: list[_Open], marker: re.Match[str]) -> bool:
 
 def _enter(stack: list[_Open], marker: re.Match[str], level: int | None) -> None:
     """Open a clause. Without a level from the format, its marker decides where it belongs."""
+    if level == 0:
+        stack[:] = [clause for clause in stack if not clause.level]
     if continued := _continued(stack, marker):
         depth, style, position = continued
     else:
         style, position = _readings(marker)[0]
-        depth = next((d for d, clause in enumerate(stack) if clause.style == style), len(stack))
+        # A list that starts at one under the heading "3. Fees" is inside it, though their styles are alike.
+        is_inside = level != 0 and position == 1
+        alike = (d for d, clause in enumerate(stack) if clause.style == style and (clause.level or not is_inside))
+        depth = next(alike, len(stack))
     if marker["dotted"]:
         depth = sum(marker["dotted"].startswith(f"{c.number}.") and "bullet" not in c.style for c in stack)
     if level:

@@ -131,8 +131,9 @@ def _inline(token: Token) -> Runs:
                 text, in_word = child.markup, False
             case "link_open":
                 target = str(child.attrs["href"])
-            case "link_close" if not _ADDRESS.search(target):  # [Ca2+](i) only looks like a link
-                text = f"({_PARSER.normalizeLinkText(target)})"
+                text = "" if _ADDRESS.search(target) else "["  # [Ca2+](i) only looks like a link
+            case "link_close" if not _ADDRESS.search(target):
+                text = f"]({_PARSER.normalizeLinkText(target)})"
             case "html_inline" if not switch or child.content.strip("</>") not in closed:
                 text, style = _tag_text(child.content, closed), Style() if switch else style
         if text:

@@ -43,6 +43,7 @@ _LAST_WORD = re.compile(r"[\w.]*$")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}")
 _LABEL = re.compile(r"(?:(?:[A-Z][A-Za-z]+|§+) )?\(?(?:\d{1,3}[A-Za-z]?(?:\.\d+)*|[IVXLC]+|[ivx]+|[A-Za-z])\)?")
 _INLINE_ITEM = re.compile(r"[:;] (?:\d{1,2}|[a-z])$")
+_CITED = re.compile(r"\b[A-Z][a-z]{0,4}\. [A-Z][a-z]{1,5}$")  # between two abbreviations, as in "R. Bankr. P."
 _PAUSES = tuple(
     re.compile(pattern)
     for pattern in (r"[;•](?=\s)", r"[.:](?=\s)|\s(?=\(\w{1,4}\)\s)|\s[—–](?=\s)", r",(?=\s)", r"\s", r".")
@@ -81,6 +82,8 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     before = text[max(start, stop.start() - 24) : stop.start()]
     last = before[_LAST_WORD.search(before).start() :]  # type: ignore[union-attr]
     if last in _LEADING or _INLINE_ITEM.search(before):
+        return False
+    if dot and len(word) <= 6 and _CITED.search(before):
         return False
     if last.lower() in _NUMBERING and (any(map(str.isdigit, word)) or word.isupper()) and not opens:
         return False

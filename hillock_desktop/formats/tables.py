@@ -19,6 +19,7 @@ _SCALE = re.compile(
 _CAPTION = re.compile(r"(?:Table|TABLE|Tab\.)\s+[A-Z]?[\dIVX]")
 _FIGURE = re.compile(r"[-+−(]?\s?[$£€¥]?\s?[-−(]?\d[\d.,/:'’ -]*\s?[%)$£€]*")
 _NO_VALUE = re.compile(r"(?i)\W*|#?n/?a|none|null|nan|nil|tb[acd]|unknown|pending")
+_UNIT = re.compile(r"[(\[].{1,12}[)\]]|[^\d\s]{1,5}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -87,7 +88,9 @@ def _one_table(grid: list[list[str]], places: list[str], header_rows: int | None
     if max(sizes, default=0) < 2:
         return _single_column(grid, places, numbered or bool(header_rows))
     first = _preamble(grid, sizes) if header_rows is None else 0
-    body = first + (_header_depth(grid[first:]) if header_rows is None else header_rows)
+    if numbered and len(grid) > first + 2:
+        grid[first] = _spread(*grid[first : first + 3])
+    body = first + (_header_depth(grid[first : first + 6]) if header_rows is None else header_rows)
     blocks = [_title(_text(row), at) for row, at in zip(grid[:first], places, strict=False)]
     columns = _column_names(grid[first:body])
     if body > first:
@@ -133,18 +136,33 @@ def _preamble(grid: list[list[str]], sizes: list[int]) -> int:
     for index, (row, size) in enumerate(zip(grid[:20], sizes, strict=False)):
         merged = any(isinstance(cell, Spanned) for cell in row)
         starts_late = not row[0] and index + 1 < len(grid) and bool(grid[index + 1][0]) and (merged or width == 2)
-        is_note = size == 1 or (2 * size <= width and not merged and bool(row[0]) and _has_label(row))
+        is_note = size == 1 or (size == 2 < width and not merged and _is_label_and_value(row, width))
         if not is_note or starts_late:
             return index
     return 0
 
 
-def _has_label(row: list[str]) -> bool:
-    return row[0].endswith(":") or len(_filled(row)) == 2
+def _is_label_and_value(row: list[str], width: int) -> bool:
+    return bool(row[0] and row[1]) and (width > 3 or row[0].endswith(":") or any(map(str.isdigit, row[1])))
 
 
 def _is_figure(cell: str) -> bool:
     return bool(_FIGURE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
+
+
+def _spread(top: list[str], names: list[str], values: list[str]) -> list[str]:
+    """CSV saves a merged column name as the name and then blanks. Give such a line its merges back."""
+    gaps = [at for at in range(len(names)) if names[at] and (at >= len(top) or not top[at])]
+    if not any(gaps) or any(map(_is_figure, names)) or not any(map(_is_figure, values)):
+        return top
+    spread = top + [""] * (len(names) - len(top))
+    for at in filter(None, gaps):
+        spread[at] = Spanned(spread[at - 1])
+    return spread
+
+
+def _is_units(row: list[str]) -> bool:
+    return not row[0] and all(_UNIT.fullmatch(row[at]) for at in _filled(row))
 
 
 def _header_depth(grid: list[list[str]]) -> int:
@@ -159,7 +177,8 @@ def _header_depth(grid: list[list[str]]) -> int:
     depth = 1
     while depth < min(4, len(grid) - 1) and not any(map(_is_figure, grid[depth])):
         pairs = zip(grid[depth - 1], grid[depth], strict=False)
-        if not any(above and isinstance(above, Spanned) and not isinstance(below, Spanned) for above, below in pairs):
+        divides = any(above and isinstance(above, Spanned) and not isinstance(below, Spanned) for above, below in pairs)
+        if not divides and not _is_units(grid[depth]):
             break
         depth += 1
     return depth

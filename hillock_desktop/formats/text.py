@@ -14,7 +14,7 @@ from hillock_desktop.formats.clauses import MARKER, is_title
 
 # Unicode and what Windows saves. Left to choose among all encodings, a detector reads "Fee £30" as Greek.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS += ["cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030"]
+_ENCODINGS += ["cp1252", "cp1251", "cp932", "cp949", "gb18030"]
 _FIELD = re.compile(r"[A-Z][\w /-]{0,30}:\s")
 _UNFINISHED = re.compile(r"(?:[,(&-]|\b(?:a|an|the|of|in|on|at|to|by|for|from|with|and|or|is|was|are|were))$")
 _UNDERLINED = re.compile(r"^(\S.*)\n(?:(=){3,}|-{3,})[ \t]*$", re.MULTILINE)
@@ -27,7 +27,7 @@ def decode(data: bytes) -> str:
         raise UnreadableFile("The file does not hold text. Save it as UTF-8 and add it again.")
     text = data.decode(encoding, "replace")
     limits.check_count(len(text), limits.MAX_TEXT_CHARACTERS, "characters")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(data: bytes) -> Parsed:

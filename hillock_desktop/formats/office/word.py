@@ -13,6 +13,7 @@ from lxml import etree
 from hillock_desktop.domain.blocks import Block, Kind, Mark, Parsed
 from hillock_desktop.formats.archives import open_archive
 from hillock_desktop.formats.blocks import tidy
+from hillock_desktop.formats.clauses import MARKER
 from hillock_desktop.formats.office.word_styles import Element, Format, Numbering, Styles, W, child, switch, value
 from hillock_desktop.formats.runs import Runs, Style
 from hillock_desktop.formats.tables import Spanned, table_blocks
@@ -24,7 +25,7 @@ _DELETED = (f"{W}del", f"{W}moveFrom")
 _SIGNS = {f"{W}tab": " ", f"{W}ptab": " ", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 _NOTES = {f"{W}footnoteReference": "footnotes", f"{W}endnoteReference": "endnotes", f"{W}commentReference": "comments"}
 _WINGDINGS = {"FE": "☒", "FD": "☒", "78": "☒", "A8": "☐", "6F": "☐", "FC": "✓", "FB": "✗"}
-_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page\s*)?[\divx]*(?:\s*(?:of|/)\s*\d*)?\W*")
+_PAGE_NUMBER = re.compile(r"(?i)[\W_]*(?:page\s*)?[\divx]*(?:\s*(?:of|/)\s*\d*)?\W*")
 
 
 def read_word(data: bytes) -> Parsed:
@@ -35,13 +36,27 @@ def read_word(data: bytes) -> Parsed:
         if not link.is_external:
             related.setdefault(link.reltype.rpartition("/")[2], []).append(link.target_part)
     reader = _Reader(related)
-    blocks = reader.flow(_xml(main).findall(f"{W}body")[0])
+    blocks = _mended(reader.flow(_xml(main).findall(f"{W}body")[0]))
     margins = [
         b.text for kind in ("header", "footer") for part in related.get(kind, ()) for b in reader.flow(_xml(part))
     ]
     once = {re.sub(r"\d+", "", text): text for text in reversed(margins) if not _PAGE_NUMBER.fullmatch(text)}
     blocks += [Block(Kind.ASIDE, text, place="Header or footer") for text in reversed(once.values())]
     return Parsed(tuple(blocks), title=reader.title)
+
+
+def _mended(blocks: list[Block]) -> list[Block]:
+    """Rejoin sentences that were broken with the Enter key, as in files converted from PDF."""
+    groups: list[list[Block]] = []
+    for block in blocks:
+        last = groups[-1][-1] if groups else None
+        is_open = last and last.kind in (Kind.PARAGRAPH, Kind.ITEM) and last.text[-1] not in ".;:!?"
+        runs_on = block.kind is Kind.PARAGRAPH and block.text[:1].islower() and not MARKER.match(block.text)
+        if last and is_open and runs_on and len(last.text) > 40 and last.marks == block.marks:
+            groups[-1].append(block)
+        else:
+            groups.append([block])
+    return [replace(group[0], text=" ".join(block.text for block in group)) for group in groups]
 
 
 def _xml(part: Part) -> Element:
