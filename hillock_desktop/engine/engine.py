@@ -17,11 +17,14 @@ from hillock_desktop.store.faults import explained
 from hillock_desktop.store.vault import Vault
 
 if TYPE_CHECKING:
+    from hillock_desktop.engine.conversations import Conversations
     from hillock_desktop.engine.graph import GraphFacade
     from hillock_desktop.engine.lane import Lane
     from hillock_desktop.engine.library import Library
     from hillock_desktop.engine.memory import MemoryFacade
+    from hillock_desktop.engine.keeping import Keeping
     from hillock_desktop.engine.sources import Sources
+    from hillock_desktop.engine.watching import Watching
     from hillock_desktop.ingest.pipeline import Pipeline
     from hillock_desktop.models.runtime import Models
     from hillock_desktop.retrieval.vectors import VectorIndex
@@ -104,6 +107,18 @@ class Engine:
         return Pipeline(self.vault, lambda: self.models, self.events.publish)
 
     @part
+    def watching(self) -> Watching:
+        from hillock_desktop.engine.watching import Watching
+
+        return Watching(self)
+
+    @part
+    def keeping(self) -> Keeping:
+        from hillock_desktop.engine.keeping import Keeping
+
+        return Keeping(self)
+
+    @part
     def sources(self) -> Sources:
         from hillock_desktop.engine.sources import Sources
 
@@ -132,3 +147,9 @@ class Engine:
         from hillock_desktop.engine.memory import MemoryFacade
 
         return MemoryFacade(self)
+
+    @part
+    def conversations(self) -> Conversations:
+        from hillock_desktop.engine.conversations import Conversations
+
+        return Conversations(self.vault)
