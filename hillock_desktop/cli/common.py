@@ -6,10 +6,10 @@ import argparse
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from hillock_desktop.domain.errors import BadRequest, PassphraseNeeded, VaultError
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hillock_desktop.domain.documents import View
     from hillock_desktop.engine.engine import Engine
 
+T = TypeVar("T")
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -30,17 +31,23 @@ def open_engine(args: argparse.Namespace, *, create: bool = False) -> Iterator[E
 
     if args.vault and not create and not args.vault.expanduser().exists():
         raise VaultError(f"There is no vault at {args.vault}. Check the path, or start one with `ingest`.")
-    passphrase = read_secret(args.passphrase_file) if args.passphrase_file else None
-    try:
-        engine = Engine(args.vault, passphrase)
-    except PassphraseNeeded:
-        if passphrase or not can_prompt():
-            raise
-        engine = Engine(args.vault, prompt_secret("Passphrase: "))
+    engine = unlocked(args, lambda passphrase: Engine(args.vault, passphrase))
     with engine, explained(engine.vault.path):
-        if passphrase and not engine.vault.passphrase:
+        if args.passphrase_file and not engine.vault.passphrase:
             raise VaultError(f"{engine.vault.path} is not encrypted. Leave out --passphrase-file and run `passphrase`.")
         yield engine
+
+
+def unlocked(args: argparse.Namespace, attempt: Callable[[str | None], T]) -> T:
+    """Calls `attempt` with the passphrase from the file, or else asks for one if that turns out to be needed."""
+    if args.passphrase_file:
+        return attempt(read_secret(args.passphrase_file))
+    try:
+        return attempt(None)
+    except PassphraseNeeded:
+        if not can_prompt():
+            raise
+        return attempt(prompt_secret("Passphrase: "))
 
 
 def can_prompt() -> bool:

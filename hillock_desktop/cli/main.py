@@ -16,6 +16,8 @@ COMMANDS = [
     "documents",
     "move",
     "forget",
+    "watch",
+    "keeping",
 ]
 
 

@@ -19,10 +19,10 @@ from hillock_desktop.store.vault import Vault
 if TYPE_CHECKING:
     from hillock_desktop.engine.conversations import Conversations
     from hillock_desktop.engine.graph import GraphFacade
+    from hillock_desktop.engine.keeping import Keeping
     from hillock_desktop.engine.lane import Lane
     from hillock_desktop.engine.library import Library
     from hillock_desktop.engine.memory import MemoryFacade
-    from hillock_desktop.engine.keeping import Keeping
     from hillock_desktop.engine.sources import Sources
     from hillock_desktop.engine.watching import Watching
     from hillock_desktop.ingest.pipeline import Pipeline

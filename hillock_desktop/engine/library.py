@@ -38,7 +38,10 @@ class Library:
         """Adds files and folders, and returns when each has reached `until` or been set aside."""
         from hillock_desktop.ingest.discovery import discover
 
-        outcomes = self.admit(discover(paths), scope, self._stop_adding, until, password)
+        return self.conclude(self.admit(discover(paths), scope, self._stop_adding, until, password))
+
+    def conclude(self, outcomes: list[Outcome]) -> list[Outcome]:
+        """Waits for files that have been admitted, and adds how each ended."""
         lineages = [outcome.lineage for outcome in outcomes]
         self._engine.pipeline.wait(lineages)
         self._vault.sync()
@@ -149,24 +152,24 @@ class Library:
         erasure.purge(self._vault)
         self._engine.events.publish(DocumentsChanged(tuple(changed)))
 
-    def forget(self, ids: Iterable[int], *, keep_out: bool = True) -> str:
+    def forget(self, ids: Iterable[int], *, deleted: bool = False) -> str:
         """Erases files or notes with all their versions, and returns what to tell the user once no byte is left.
 
-        With `keep_out`, no watched folder brings them back.
+        No watched folder brings them back, unless the reason is that their files were `deleted` from one.
         """
         from hillock_desktop.store import watched
 
         with self._vault.write() as db:
             lineages = {document.lineage: document for document in self._load(ids)}
             every_version = documents.of_lineages(self._vault, lineages)
-            if keep_out:
+            if not deleted:
                 watched.Forgotten(db).add(lineages)
             erasure.condemn(db, lineages)
         if any(document.stage < Stage.FACTS for document in every_version):
             self._engine.pipeline.interrupt({document.id for document in every_version})
         self._announce(every_version)
         erasure.finish(self._vault)
-        return _farewell(list(lineages.values()))
+        return _farewell(list(lineages.values()), deleted)
 
     def _load(self, ids: Iterable[int]) -> list[Document]:
         wanted = set(ids)
@@ -199,11 +202,13 @@ def _concluded(outcome: Outcome, document: Document | None) -> Outcome:
     return replace(outcome, document=document)
 
 
-def _farewell(erased: list[Document]) -> str:
+def _farewell(erased: list[Document], deleted: bool) -> str:
     files = [document for document in erased if not document.is_note]
     if len(erased) == 1:
         what = files[0].name if files else "the note"
     else:
         what = f"{len(erased):,} {'documents' if len(files) == len(erased) else 'memories'}"
+    if deleted:
+        return f"Erased {what} from the vault, following a deletion in a watched folder. Backups are untouched."
     originals = "" if not files else " and the original file" if len(files) == 1 else " and the original files"
     return f"Erased {what} from the vault. Backups{originals} are untouched."

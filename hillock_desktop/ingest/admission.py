@@ -15,7 +15,7 @@ from hillock_desktop.domain.errors import Cancelled, HillockError, UnreadableFil
 from hillock_desktop.domain.ingesting import STOPPED, Change, Outcome
 from hillock_desktop.domain.scopes import ScopeOrigin
 from hillock_desktop.ingest import scoping
-from hillock_desktop.ingest.discovery import Found, stamp
+from hillock_desktop.ingest.discovery import Found, Stamp
 from hillock_desktop.store import documents, erasure, originals, versions, watched
 from hillock_desktop.store.vault import Vault
 from hillock_desktop.store.versions import Version
@@ -30,7 +30,7 @@ class _File:
     key: str
     data: bytes
     hash: bytes
-    stamp: str
+    stamp: str | None  # only a watched file has one
 
 
 def admit(
@@ -45,7 +45,7 @@ def admit(
             yield [Outcome(found.key, Change.SKIPPED)]
             continue
         try:
-            batch.append(_read(found))
+            batch.append(_read(found, by_user))
         except HillockError as error:
             yield [Outcome(found.key, Change.FAILED, str(error))]
         if len(batch) == _FILES_A_WRITE or sum(len(file.data) for file in batch) > originals.CHUNK_BYTES:
@@ -55,7 +55,7 @@ def admit(
         yield _store(vault, batch, scope, by_user)
 
 
-def _read(found: Found) -> _File:
+def _read(found: Found, by_user: bool) -> _File:
     if found.error:
         raise UnreadableFile(found.error)
     try:
@@ -66,12 +66,13 @@ def _read(found: Found) -> _File:
             kind = f"{found.path.suffix.lower()} files" if found.path.suffix else "files without a suffix"
             raise UnreadableFile(f"Hillock does not read {kind}. Save it as PDF, DOCX, XLSX or .txt.")
         limits.check_file_size(status.st_size)
+        stamp = None if by_user else str(Stamp.of(found.path))
         data = found.path.read_bytes()
     except FileNotFoundError:
         raise UnreadableFile("There is no such file or folder. Check the path.") from None
     except OSError as error:
         raise UnreadableFile(f"It cannot be opened: {error.strerror}.") from error
-    return _File(found, found.key, data, originals.digest(data), stamp(status))
+    return _File(found, found.key, data, originals.digest(data), stamp)
 
 
 def _store(vault: Vault, batch: list[_File], scope: str, by_user: bool) -> list[Outcome]:
@@ -83,11 +84,11 @@ def _store(vault: Vault, batch: list[_File], scope: str, by_user: bool) -> list[
             known[version.path].append(version)
         forgotten = watched.Forgotten(db)
         for file in batch:
+            own = own_versions(known[file.key], scope)
             if by_user:
                 forgotten.lift(file.key)
-            elif not known[file.key] and forgotten.holds(file.key, file.hash):
+            elif not own and forgotten.keeps_out(file.key, file.hash):
                 continue
-            own = own_versions(known[file.key], scope)
             if same := _keep_if_unchanged(db, file, own, by_user):
                 outcomes.append(Outcome(file.key, Change.UNCHANGED, lineage=same.lineage))
                 continue
@@ -127,7 +128,7 @@ def _keep_if_unchanged(db: apsw.Connection, file: _File, own: list[Version], by_
         return None
     if undone := [version.id for version in own if version.id > same.id]:
         erasure.hide(db, undone)
-    if same.file_stamp != file.stamp:
+    if file.stamp not in (None, same.file_stamp):
         documents.update(db, [same.id], file_stamp=file.stamp)
     # A file that hung its parser would do so again, so only naming it retries it.
     if same.error and by_user and (file.found.is_named or same.needs_password or same.error == STOPPED):

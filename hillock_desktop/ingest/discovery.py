@@ -4,7 +4,9 @@ import os
 import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from hillock_desktop.formats.read import SUFFIXES
 
@@ -27,6 +29,31 @@ class Found:
         return self.path.suffix.lower() in SUFFIXES
 
 
+class Stamp(NamedTuple):
+    """What shows, without reading a file, that it has changed; and which drive it was on."""
+
+    size: int
+    changed_ns: int
+    drive_depth: int  # how many parts of its path name the mount point
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        status = path.stat()
+        return cls(status.st_size, status.st_mtime_ns, _drive_depth(os.path.dirname(path), status.st_dev))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls(*map(int, text.split()))
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self))
+
+
+@lru_cache(maxsize=256)
+def _drive_depth(folder: str, _device: int) -> int:
+    return next((len(path.parts) for path in (Path(folder), *Path(folder).parents) if os.path.ismount(path)), 1)
+
+
 def path_key(path: Path) -> str:
     """A path as the vault stores it. Bytes that are not UTF-8 are spelled out, so that names stay distinct."""
     return os.fsencode(path).decode(errors="backslashreplace")
@@ -36,10 +63,6 @@ def absolute(path: Path | str) -> Path:
     """One path for a file however it is reached. A link to a file keeps its own name and suffix."""
     path = Path(os.path.expanduser(path))
     return Path(os.path.realpath(path)) if os.path.isdir(path) else Path(os.path.realpath(path.parent), path.name)
-
-
-def stamp(status: os.stat_result) -> str:
-    return f"{status.st_size} {status.st_mtime_ns}"
 
 
 def discover(paths: Iterable[Path | str]) -> list[Found]:

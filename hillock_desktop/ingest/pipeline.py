@@ -10,8 +10,8 @@ import heapq
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -73,6 +73,7 @@ class Pipeline:
         self._halted: dict[int, HillockError] = {}
         self._suspects: set[int] = set()  # documents of a batch that failed, to be tried one by one
         self._running: dict[threading.Event, set[int]] = {}
+        self._pauses = 0
         self._closing = threading.Event()
 
     def submit(self, lineages: Collection[int], until: Stage = Stage.FACTS, password: str | None = None) -> None:
@@ -106,6 +107,18 @@ class Pipeline:
             for cancel, ids in self._running.items():
                 if not ids.isdisjoint(document_ids):
                     cancel.set()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Nothing of the pipeline touches the vault inside the block."""
+        with self._changed:
+            self._pauses += 1
+            for cancel in self._running:
+                cancel.set()
+            self._changed.wait_for(lambda: not self._running)
+            self._pauses -= 1
+            self._changed.notify_all()
+            yield
 
     def close(self) -> None:
         with self._changed:
@@ -160,6 +173,7 @@ class Pipeline:
                 self._changed.wait_for(lambda: queue.waiting or self._closing.is_set(), _LINGER_SECONDS)
             else:
                 self._changed.wait_for(lambda: not text.waiting or self._closing.is_set())
+            self._changed.wait_for(lambda: not self._pauses)
             self._changed.notify_all()
             if self._closing.is_set() or not queue.waiting:
                 queue.threads -= 1

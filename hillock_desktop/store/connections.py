@@ -1,6 +1,9 @@
 """Opening a vault's file."""
 
 import os
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import apsw
@@ -14,7 +17,7 @@ _PLAIN_HEADER = b"SQLite format 3\0"
 _HEADER_CONSTANTS = bytes((64, 32, 32))
 _SETTINGS = """
     PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL;
-    PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 16000000; PRAGMA trusted_schema = ON;
+    PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 16000000;
 """
 
 
@@ -24,17 +27,26 @@ def create_private(path: Path) -> None:
     os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
 
 
+@contextmanager
+def raw_file(path: Path, *, writable: bool = False) -> Iterator[apsw.VFSFile]:
+    """The file's bytes, through SQLite: closing a file that Python opened would drop this process's locks on it."""
+    flags = apsw.SQLITE_OPEN_MAIN_DB | (apsw.SQLITE_OPEN_READWRITE if writable else apsw.SQLITE_OPEN_READONLY)
+    file = apsw.VFSFile("win32" if os.name == "nt" else "unix", str(path), [flags, 0])
+    try:
+        yield file
+    finally:
+        file.xClose()
+
+
+def address(path: Path) -> str:
+    """SQLite takes no host in a URI, so a Windows share goes into its path."""
+    return path.as_uri().replace("file://", "file:////", 1) if path.drive.startswith("\\") else path.as_uri()
+
+
 def is_encrypted(path: Path) -> bool:
     """Raises VaultError for a file that is no database at all."""
-    # Through SQLite, because closing a file that Python opened would drop this process's locks on it.
-    flags = apsw.SQLITE_OPEN_MAIN_DB | apsw.SQLITE_OPEN_READONLY
-    probe = apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READONLY)
-    try:
-        file = apsw.VFSFile("win32" if os.name == "nt" else "unix", str(path), [flags, 0])
+    with raw_file(path) as file:
         header = file.xRead(24, 0)
-        file.xClose()
-    finally:
-        probe.close()
     if not header or header.startswith(_PLAIN_HEADER):
         return False
     if header[21:24] != _HEADER_CONSTANTS:
@@ -46,16 +58,24 @@ def not_a_vault(path: Path) -> VaultError:
     return VaultError(f"{path} is not a Hillock vault. Name a vault, or a file that does not exist yet.")
 
 
+def in_use(path: Path) -> VaultError:
+    return VaultError(f"{path} is open in another program, so nothing was changed. Close that one and try again.")
+
+
+def key(passphrase: str | None) -> str:
+    """Keyboards differ in how they compose an accent, and the same words must open the vault on each."""
+    return unicodedata.normalize("NFC", passphrase or "")
+
+
 def connect(path: Path, passphrase: str | None, *, read_only: bool = False) -> apsw.Connection:
     # Without a log there is nothing to wait for, and SQLite could not create one on read-only media.
     frozen = read_only and not Path(f"{path}-wal").exists()
     flags = apsw.SQLITE_OPEN_URI | (apsw.SQLITE_OPEN_READONLY if read_only else apsw.SQLITE_OPEN_READWRITE)
-    address = path.as_uri().replace("file://", "file:////", 1) if path.drive.startswith("\\") else path.as_uri()
-    db = apsw.Connection(address + ("?immutable=1" if frozen else ""), flags=flags, statementcachesize=256)
+    db = apsw.Connection(address(path) + ("?immutable=1" if frozen else ""), flags=flags, statementcachesize=256)
     try:
         db.set_busy_timeout(BUSY_TIMEOUT_MS)
         if passphrase:
-            db.pragma("key", passphrase)
+            db.pragma("key", key(passphrase))
         db.execute(_SETTINGS).fetchall()
     except BaseException:
         db.close()

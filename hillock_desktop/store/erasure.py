@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import apsw
 
 from hillock_desktop.domain.errors import VaultError
+from hillock_desktop.store import residue
 from hillock_desktop.store.faults import explained
 from hillock_desktop.store.rows import id_list
 from hillock_desktop.store.vault import Vault
@@ -64,10 +65,12 @@ def purge(vault: Vault) -> None:
 def finish(vault: Vault, patience_ms: int = 20_000) -> None:
     """Returns only when no byte of what was deleted is left in the vault or its log."""
     last = vault.db.execute("SELECT max(id) FROM pending_erasures").get
-    purge(vault)
     try:
         with explained(vault.path):
-            vault.truncate_log(patience_ms)
+            purge(vault)
+            with vault.write() as db:
+                residue.rename_index_keys(db)
+            residue.clear_unused_space(vault, patience_ms)
     except VaultError as error:
         raise VaultError(
             f"It no longer answers, but its erasure will only finish at the next opening. {error}"

@@ -2,14 +2,15 @@
 
 import os
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import apsw
 
 from hillock_desktop.domain.errors import VaultError
-from hillock_desktop.store import connections, schema
+from hillock_desktop.store import connections, copies, schema
 from hillock_desktop.store.faults import explained
 
 
@@ -21,9 +22,10 @@ class Vault:
         # Keyed by thread id, since Qt's pool threads lose their thread-local values after every call.
         self._connections: dict[int, apsw.Connection] = {}
         self._observer: apsw.Connection | None = None
-        self._observing = threading.Lock()
         self._writing = threading.RLock()
         self._closed = False
+        self._reopenings = 0
+        self._opening = threading.RLock()
         self._create_if_missing()
         self.read_only = not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK))
         with explained(self.path):
@@ -40,7 +42,8 @@ class Vault:
         """This thread's connection. Reads on it never wait for a writer."""
         thread = threading.get_ident()
         if (db := self._connections.get(thread)) is None:
-            db = self._connections[thread] = self._connect()
+            with self._opening:
+                db = self._connections[thread] = self._connect()
         return db
 
     @contextmanager
@@ -70,10 +73,10 @@ class Vault:
 
     def version(self) -> int:
         """Changes after every commit, by any thread or program."""
-        with self._observing:
+        with self._opening:
             # A connection does not count its own commits, so this one never writes.
             self._observer = self._observer or self._connect()
-            return int(self._observer.execute("PRAGMA data_version").get)
+            return (self._reopenings << 32) + int(self._observer.execute("PRAGMA data_version").get)
 
     def sync(self) -> None:
         """Makes what is committed safe from a power cut, without waiting for readers."""
@@ -94,13 +97,42 @@ class Vault:
         with explained(self.path):
             return schema.problems(self.db)
 
+    def rebuild(self) -> None:
+        with self._writing:
+            self.db.execute("VACUUM")
+
+    def set_passphrase(self, passphrase: str | None) -> None:
+        """Swaps in a copy under the new passphrase, so that a kill leaves the vault whole under one or the other."""
+        with self._writing, self._opening, explained(self.path):
+            self._disconnect()
+            try:
+                with closing(self._connect()) as db:
+                    try:
+                        db.pragma("locking_mode", "exclusive")
+                        db.set_busy_timeout(500)
+                        db.pragma("journal_mode", "delete")  # folds the log in, and fails if anyone else has it open
+                        db.execute("BEGIN EXCLUSIVE; COMMIT")
+                    except apsw.BusyError:
+                        raise connections.in_use(self.path) from None
+                    draft = copies.write_replacement(db, self.path, passphrase)
+                    if os.name == "nt":  # which replaces no file that is open
+                        db.close()
+                    copies.put_in_place(draft, self.path)
+                    self.passphrase = passphrase
+            finally:
+                self._use_log()
+
     def close(self) -> None:
-        self._closed = True
-        with self._writing, self._observing:
-            for db in [*self._connections.values(), *filter(None, [self._observer])]:
-                db.close(force=True)
-            self._connections.clear()
-            self._observer = None
+        with self._writing, self._opening:
+            self._closed = True
+            self._disconnect()
+
+    def _disconnect(self) -> None:
+        for db in [*self._connections.values(), *filter(None, [self._observer])]:
+            db.close(force=True)
+        self._connections.clear()
+        self._observer = None
+        self._reopenings += 1
 
     def _connect(self) -> apsw.Connection:
         if self._closed:
@@ -119,8 +151,38 @@ class Vault:
             raise VaultError(f"{self.path} cannot be created: {error.strerror}. Choose another place.") from error
 
     def _bring_up_to_date(self) -> None:
-        if schema.format_of(self.db) == schema.latest_format():
+        found = schema.format_of(self.db)
+        if self.read_only and found == schema.latest_format():
             return
-        self.db.pragma("journal_mode", "wal")
+        self._use_log()
+        backup = copies.backup_before_migration(self.path)
+        if found < schema.latest_format():
+            self._migrate(backup)
+        # Either would keep what is forgotten later.
+        backup.unlink(missing_ok=True)
+        copies.replacement_of(self.path).unlink(missing_ok=True)
+
+    def _use_log(self) -> None:
+        # SQLite does not wait for this lock, and two programs may start on a new vault together.
+        for _ in range(100):
+            with suppress(apsw.BusyError):
+                self.db.pragma("journal_mode", "wal")
+                return
+            time.sleep(0.05)
+        raise apsw.BusyError
+
+    def _migrate(self, backup: Path) -> None:
+        # A migration that rebuilds a table must not cascade when it drops the old one.
+        self.db.pragma("foreign_keys", False)
         with self.write() as db:
+            if 0 < schema.format_of(db) < schema.latest_format():
+                backup.unlink(missing_ok=True)
+                with closing(self._connect()) as reader, copies.appearing_whole(backup) as draft:
+                    copies.copy_into(reader, draft, self.passphrase)
             schema.migrate(db)
+            if found := schema.problems(db):
+                raise VaultError(
+                    f"{self.path} could not be upgraded ({found[0]}). It is unchanged; {backup} is a copy."
+                )
+        self.db.pragma("foreign_keys", True)
+        self.sync()

@@ -1,12 +1,14 @@
 """Which stored document a file on disk is, and how a new version takes an old one's place."""
 
 from collections.abc import Iterable
+from pathlib import PurePath
 from typing import NamedTuple
 
 import apsw
 
 from hillock_desktop.domain.scopes import ScopeOrigin
 from hillock_desktop.store import documents, erasure
+from hillock_desktop.store.fulltext import normalised
 from hillock_desktop.store.rows import id_list, select_rows, to_json
 
 _IN = "IN (SELECT value FROM json_each(?))"
@@ -21,7 +23,7 @@ class Version(NamedTuple):
     given_scope: str
     scope_origin: str
     file_hash: str  # in hex
-    file_stamp: str
+    file_stamp: str | None
     error: str | None
     needs_password: int
 
@@ -77,9 +79,25 @@ def replace_others(db: apsw.Connection, ids: Iterable[int]) -> list[int]:
     return hidden
 
 
-def move(db: apsw.Connection, lineages: Iterable[int], scope: str) -> list[int]:
+def ids_of(db: apsw.Connection, lineages: Iterable[int]) -> list[int]:
+    return [number for (number,) in select_rows(db, "id", f"documents WHERE lineage_id {_IN}", (id_list(lineages),))]
+
+
+def rename(db: apsw.Connection, lineage: int, path: str) -> None:
+    name = PurePath(path)
+    documents.update(db, ids_of(db, [lineage]), path=path, name=name.name)
+    db.execute(
+        """UPDATE passage_index SET title = ?1 WHERE title != ?1 AND rowid IN (SELECT p.id
+        FROM documents d JOIN passages p ON p.document_id = d.id WHERE d.lineage_id = ?2 AND d.title = '')""",
+        (normalised(name.stem), lineage),
+    )
+
+
+def move(
+    db: apsw.Connection, lineages: Iterable[int], scope: str, origin: ScopeOrigin = ScopeOrigin.MOVED
+) -> list[int]:
     """Returns the documents that changed."""
-    ids = [n for (n,) in select_rows(db, "id", f"documents WHERE lineage_id {_IN}", (id_list(lineages),))]
-    documents.update(db, ids, scope=scope, scope_origin=ScopeOrigin.MOVED, suggested_scope=None)
+    ids = ids_of(db, lineages)
+    documents.update(db, ids, scope=scope, scope_origin=origin, suggested_scope=None)
     published = select_rows(db, "id", f"documents WHERE id {_IN} AND stage > 0 AND NOT is_note", (id_list(ids),))
     return ids + replace_others(db, [number for (number,) in published])

@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import apsw
 
@@ -9,18 +10,28 @@ from hillock_desktop.store.rows import id_list, insert_rows
 from hillock_desktop.store.vault import Vault
 
 
-def folders(vault: Vault) -> dict[str, str]:
-    """Each folder's scope."""
-    return {path: scope for path, scope in vault.db.execute("SELECT path, scope FROM watched_folders ORDER BY path")}
+class Folder(NamedTuple):
+    path: str
+    scope: str
+    identity: str | None  # its inode number, when its files were last seen
+
+
+def folders(vault: Vault) -> list[Folder]:
+    return list(map(Folder._make, vault.db.execute("SELECT path, scope, identity FROM watched_folders ORDER BY path")))
 
 
 def add(db: apsw.Connection, path: str, scope: str) -> None:
-    db.execute("REPLACE INTO watched_folders (path, scope) VALUES (?, ?)", (path, scope))
+    db.execute("INSERT OR IGNORE INTO watched_folders (path, scope) VALUES (?, ?)", (path, scope))
 
 
-def remove(db: apsw.Connection, path: str) -> bool:
+def identify(db: apsw.Connection, path: str, identity: str) -> None:
+    db.execute("UPDATE watched_folders SET identity = ? WHERE path = ?", (identity, path))
+
+
+def remove(db: apsw.Connection, path: str, prefix: str) -> None:
+    """Its files lose their stamps, so that watching it again erases nothing that was deleted meanwhile."""
     db.execute("DELETE FROM watched_folders WHERE path = ?", (path,))
-    return db.changes() > 0
+    db.execute("UPDATE documents SET file_stamp = NULL WHERE substr(path, 1, length(?1)) = ?1", (prefix,))
 
 
 class Forgotten:
@@ -34,15 +45,20 @@ class Forgotten:
 
     def add(self, lineages: Iterable[int]) -> None:
         files = self._db.execute(
-            "SELECT path, file_hash FROM documents WHERE NOT is_note AND lineage_id IN (SELECT value FROM json_each(?))",
+            """SELECT path, file_hash FROM documents
+            WHERE NOT is_note AND lineage_id IN (SELECT value FROM json_each(?))""",
             (id_list(lineages),),
         )
         rows = [self._keys(path, file_hash) for path, file_hash in files if file_hash]
         insert_rows(self._db, "forgotten_files", rows, verb="INSERT OR IGNORE")
 
-    def holds(self, path: str, file_hash: bytes) -> bool:
+    def keeps_out(self, path: str, file_hash: bytes) -> bool:
+        """Also learns the file's new name or content, so that it is known after the next change too."""
         sql = "SELECT EXISTS (SELECT 1 FROM forgotten_files WHERE path_key = ? OR content_key = ?)"
-        return bool(self._any and self._db.execute(sql, self._keys(path, file_hash)).get)
+        if not (self._any and self._db.execute(sql, keys := self._keys(path, file_hash)).get):
+            return False
+        self._db.execute("INSERT OR IGNORE INTO forgotten_files VALUES (?, ?)", keys)
+        return True
 
     def lift(self, path: str) -> None:
         if self._any:

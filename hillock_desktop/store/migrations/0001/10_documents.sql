@@ -36,7 +36,7 @@ CREATE TABLE documents (
     scope_origin TEXT NOT NULL DEFAULT 'given',
     suggested_scope TEXT,
     file_hash BLOB,  -- of the file on disk, which for a locked file is not the stored copy
-    file_stamp TEXT,  -- size and time of change, which spare a watched folder from being read at every start
+    file_stamp TEXT,  -- set while it is watched: size, time of change and drive
     original_id INTEGER REFERENCES originals,
     warnings TEXT NOT NULL DEFAULT '[]',
     page_labels TEXT NOT NULL DEFAULT '[]'
@@ -98,6 +98,7 @@ CREATE TABLE passage_vectors (
 -- It keeps its own NFKC copy of the text: a contentless index cannot delete securely.
 CREATE VIRTUAL TABLE passage_index USING fts5 (text, title, tokenize = 'porter unicode61 remove_diacritics 2');
 INSERT INTO passage_index (passage_index, rank) VALUES ('secure-delete', 1);
+CREATE VIRTUAL TABLE passage_terms USING fts5vocab (passage_index, instance);
 CREATE TRIGGER passages_unindex AFTER DELETE ON passages BEGIN
     DELETE FROM passage_index WHERE rowid = old.id;
 END;
@@ -116,7 +117,8 @@ CREATE TABLE pending_erasures (id INTEGER PRIMARY KEY AUTOINCREMENT);
 CREATE TABLE watched_folders (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     path TEXT NOT NULL UNIQUE,
-    scope TEXT NOT NULL
+    scope TEXT NOT NULL,
+    identity TEXT
 );
 
 -- Files that watching must not bring back, by salted hashes that give away neither name nor content.
