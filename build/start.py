@@ -49,7 +49,9 @@ def install(pins: Path) -> None:
         run(PYTHON, "-m", "ensurepip", failure=f"This Python cannot install packages. On Debian or Ubuntu: {remedy}")
     say(f"Installing the packages in {pins.relative_to(ROOT)}. This happens once.")
     options = "--no-deps", "--only-binary=:all:", "--disable-pip-version-check"
-    failure = "The packages did not install. Check the connection and run this again; docs/install.md lists the systems."
+    failure = (
+        "The packages did not install. Check the connection and run this again; docs/install.md lists the systems."
+    )
     run(PYTHON, "-m", "pip", "install", *options, "-r", pins, failure=failure)
     receipt.write_bytes(pins.read_bytes())
 

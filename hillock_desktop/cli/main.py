@@ -18,6 +18,7 @@ COMMANDS = [
     "forget",
     "watch",
     "keeping",
+    "llm",
 ]
 
 

@@ -64,6 +64,8 @@ class Reply:
     choices: tuple[str, ...] = ()  # when ambiguous: the question, once for each reading
     suggestions: tuple[str, ...] = ()  # next questions that have answers
     entities: tuple[int, ...] = ()  # the answer's path through the graph
+    worded: bool = False  # `text` is a language model's, and has passed the check
+    notice: str | None = None  # why the wording that was asked for is not there
     trace: tuple[Step, ...] = ()
     elapsed_ms: float = 0.0
 
@@ -72,7 +74,9 @@ class Reply:
         return self.status in (Status.ANSWERED, Status.CONFLICT)
 
     def to_json(self) -> dict[str, Any]:
+        optional: dict[str, Any]
         optional = {"read_as": self.read_as, "choices": list(self.choices), "suggestions": list(self.suggestions)}
+        optional |= {"worded": self.worded, "notice": self.notice}
         return {
             "status": self.status.value,
             "answer": self.answer,

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from hillock_desktop.engine.memory import MemoryFacade
     from hillock_desktop.engine.sources import Sources
     from hillock_desktop.engine.watching import Watching
+    from hillock_desktop.engine.wording import Wording
     from hillock_desktop.ingest.pipeline import Pipeline
     from hillock_desktop.models.runtime import Models
     from hillock_desktop.retrieval.vectors import VectorIndex
@@ -85,6 +86,12 @@ class Engine:
         from hillock_desktop.models.runtime import Models
 
         return Models()
+
+    @part
+    def wording(self) -> Wording:
+        from hillock_desktop.engine.wording import Wording
+
+        return Wording(self)
 
     @part
     def lane(self) -> Lane:

@@ -3,7 +3,9 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from hillock_desktop.models.encoders import Embedder, Entailment, Reader, Reranker
+from hillock_desktop.models.grammar import Grammar
 from hillock_desktop.models.judge import Judge
+from hillock_desktop.models.parser import Parser
 
 
 class Models:
@@ -13,6 +15,8 @@ class Models:
         self.reader = Reader()
         self.judge = Judge()
         self.entailment = Entailment()
+        self.parser = Parser()
+        self.grammar = Grammar()
 
     def warm_up(self) -> None:
         """Load what a question needs, so that the first one does not wait."""
