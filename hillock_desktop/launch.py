@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from hillock_desktop.cli import main as cli
 
@@ -29,11 +30,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     cli.add_vault_options(parser)
     options, rest = parser.parse_known_args(arguments)
     if rest and not _are_files(rest):
-        return cli.main(arguments)
+        return cli.main(arguments, _start_server)
 
     from hillock_desktop.gui.app import run
 
     return run(options.vault, [Path(name) for name in rest])
+
+
+def _start_server(*arguments: Any) -> None:
+    from hillock_desktop.api.start import start
+
+    start(*arguments)
 
 
 def _are_files(words: list[str]) -> bool:

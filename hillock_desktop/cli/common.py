@@ -88,12 +88,12 @@ def view_of(args: argparse.Namespace) -> View:
 
 
 def timestamp(text: str) -> float:
-    """An ISO date or time, in local time unless it names a zone."""
-    from datetime import datetime
+    """A date or time, local unless it names a zone. A day, month or year counts to its end."""
+    from hillock_desktop.domain import dates
 
     try:
-        return datetime.fromisoformat(text).timestamp()
-    except (ValueError, OverflowError, OSError):
+        return dates.as_of(text)
+    except BadRequest:
         raise argparse.ArgumentTypeError(f"{text!r} is not a date like 2024-03-01 or 2024-03-01T14:30") from None
 
 

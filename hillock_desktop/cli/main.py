@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
@@ -15,7 +15,11 @@ COMMANDS = [
     "ingest",
     "documents",
     "move",
+    "notes",
+    "recall",
+    "reflect",
     "forget",
+    "serve",
     "watch",
     "keeping",
     "llm",
@@ -57,8 +61,8 @@ def add_vault_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def main(argv: Sequence[str]) -> int:
-    args = build_parser().parse_args(argv)
+def main(argv: Sequence[str], start_server: Callable[..., None] | None = None) -> int:
+    args = build_parser().parse_args(argv, argparse.Namespace(start_server=start_server))
     try:
         status: int | None = args.run(args)
         sys.stdout.flush()

@@ -94,6 +94,18 @@ def as_of(typed: str) -> float:
     return seconds(parse(typed).end - timedelta(microseconds=1))
 
 
+def cutoff(typed: str) -> float:
+    """The time before which something is older than an age (90d, 6 months) or a date."""
+    age = re.fullmatch(r"(\d{1,5}) ?(d|days?|w|weeks?|mo|months?|y|years?)", typed.strip().lower())
+    if age:
+        days = next(days for unit, days in _DAYS_IN.items() if unit[0] == age[2][0])
+        return datetime.now().timestamp() - int(age[1]) * days * 86_400
+    try:
+        return seconds(parse(typed).start)
+    except BadRequest:
+        raise BadRequest(f"{typed[:40]!r} is no age. Write it like 90d, 6w, 18mo, 2y or 2024-03-01.") from None
+
+
 def instant(moment: datetime) -> Period:
     start = moment.replace(microsecond=0)
     return Period(start, start + timedelta(seconds=1))

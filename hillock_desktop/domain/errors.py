@@ -13,6 +13,10 @@ class NotFound(BadRequest):
     """An id names nothing that the view can see."""
 
 
+class NotAllowed(HillockError):
+    """The caller is limited to other scopes."""
+
+
 class LimitExceeded(HillockError):
     """The input is past a limit stated in the manual."""
 

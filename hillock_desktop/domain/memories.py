@@ -1,6 +1,7 @@
 """Long-term memory: notes, what recall gives back, insights and contradictions."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -54,6 +55,19 @@ class LinkKind(StrEnum):
 class Link(NamedTuple):
     kind: LinkKind
     target: MemoryId
+
+
+def parse_links(
+    caused_by: Sequence[str] | None,
+    follows: Sequence[str] | None,
+    relates_to: Sequence[str] | None,
+    old: Sequence[Link] = (),
+) -> tuple[Link, ...]:
+    """Links from typed ids. Where a kind is None, its `old` links stay."""
+    given = {kind: ids for kind, ids in zip(LinkKind, (caused_by, follows, relates_to), strict=True) if ids is not None}
+    typed = [(kind, one) for kind, ids in given.items() for one in ([ids] if isinstance(ids, str | MemoryId) else ids)]
+    kept = [link for link in old if link.kind not in given]
+    return (*kept, *(Link(kind, MemoryId.parse(str(one))) for kind, one in typed))
 
 
 class Strategy(StrEnum):
@@ -110,6 +124,27 @@ class Memory(NamedTuple):
     valid_to: float | None = None  # set once a later version has replaced this one
     sources: tuple[MemoryId, ...] = ()  # what an insight rests on
     withdrawn: tuple[str, ...] = ()  # its sentences that the user has rejected or marked as superseded
+
+    @property
+    def details(self) -> list[str]:
+        """Short phrases that say when, where and what it is, for a line beside the text."""
+        found = [
+            str(self.happened or ""),
+            self.document if self.id.kind is MemoryKind.PASSAGE else "",
+            f"page {self.page}" if self.page else "",
+            f"derived from {', '.join(map(str, self.sources))}" if self.sources else "",
+            f"scope {self.scope}" if self.scope else "",
+            " ".join(f"#{tag}" for tag in self.tags),
+            *(f"{link.kind.replace('_', ' ')} {link.target}" for link in self.links),
+            "withdrawn in review" if self.withdrawn else "",
+        ]
+        return [phrase for phrase in found if phrase]
+
+    @property
+    def validity(self) -> str:
+        """When this version held, in local time."""
+        since, until = (f"{_local(at):%Y-%m-%d %H:%M}" if at else None for at in (self.valid_from, self.valid_to))
+        return f"held from {since} until {until}" if until else f"holds since {since}"
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -182,6 +217,11 @@ class Reflection(NamedTuple):
             "insights": [insight.to_json() for insight in self.insights],
             "contradictions": [contradiction.to_json() for contradiction in self.contradictions],
         }
+
+
+def _local(seconds: float) -> datetime:
+    known = max(seconds, 86_400)  # Windows has no local time before 1970
+    return datetime.fromtimestamp(known) + timedelta(seconds=seconds - known)
 
 
 def _stamp(seconds: float | None) -> str | None:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from hillock_desktop.ingest.pipeline import Pipeline
     from hillock_desktop.models.runtime import Models
     from hillock_desktop.retrieval.vectors import VectorIndex
+    from hillock_desktop.store.memory_keys import Keys
 
 T = TypeVar("T")
 
@@ -160,3 +161,9 @@ class Engine:
         from hillock_desktop.engine.conversations import Conversations
 
         return Conversations(self.vault)
+
+    @part
+    def keys(self) -> Keys:
+        from hillock_desktop.store.memory_keys import Keys
+
+        return Keys(self.vault)

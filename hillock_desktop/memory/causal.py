@@ -16,13 +16,15 @@ from hillock_desktop.store import memory_notes, memory_threads
 _CAUSE_FOLLOWS = (
     r"because(?: of)?|(?<!payment )(?<!payments )(?<!amount )(?<!amounts )due to|owing to|thanks to|on account of"
     r"|as a (?:result|consequence) of|in response to|(?:caused|triggered|driven|prompted|brought on|brought about) by"
-    r"|(?:result(?:s|ed|ing)?|stem(?:s|med|ming)?|ar[io]ses?) from|(?:attribut(?:ed|able)|traced(?: back)?) to|blamed on"
+    r"|(?:result(?:s|ed|ing)?|stem(?:s|med|ming)?|ar[io]ses?) from|blamed on"
+    r"|(?:attribut(?:ed|able)|traced(?: back)?) to"
     r"|since(?= (?:the|our|we|it|they|he|she|there|no|nobody) (?!(?:start|end|beginning)\b))"
 )
 _EFFECT_FOLLOWS = (
     r"(?:(?:which|that|this) )?(?:caus(?:ed|es|ing)|(?:led|leads|leading) to|result(?:s|ed|ing) in|trigger(?:ed|s|ing)"
     r"|prompt(?:ed|ing)|forc(?:ed|ing)|contribut(?:ed|es) to|gave rise to|brought about)(?! by\b)"
-    r"|(?:which|that|this) (?:is why|meant(?: that)?|means(?: that)?|left|made)|(?<=[,;] )so(?! (?:that|long|far|as|much|many)\b)"
+    r"|(?:which|that|this) (?:is why|meant(?: that)?|means(?: that)?|left|made)"
+    r"|(?<=[,;] )so(?! (?:that|long|far|as|much|many)\b)"
     r"|and so|therefore|consequently|hence|as a (?:result|consequence)(?! of)"
 )
 _MARKER = re.compile(rf"\b(?:(?P<cause>{_CAUSE_FOLLOWS})|{_EFFECT_FOLLOWS})\b", re.IGNORECASE)

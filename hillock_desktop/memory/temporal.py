@@ -22,8 +22,8 @@ _BOUND = re.compile(
 _NEWEST = re.compile(r"\b(?:latest|last|newest|(?:most )?recent(?:ly)?)\b", re.I)
 _OLDEST = re.compile(r"\b(?:earliest|first|oldest)\b", re.I)
 _ABOUT_TIME = re.compile(
-    r"\b(?:happen\w*|occur\w*|took place|(?:went|going) on|events?|timeline|history|chronolog\w+|in order|show|list|tell"
-    r"|everything|anything|things?|notes?|memories|during|between|before|after|since|until|till|prior|up to"
+    r"\b(?:happen\w*|occur\w*|took place|(?:went|going) on|events?|timeline|history|chronolog\w+|in order"
+    r"|show|list|tell|everything|anything|things?|notes?|memories|during|between|before|after|since|until|till|prior|up to"
     r"|earlier than|later than|through|all)\b",
     re.I,
 )

@@ -149,3 +149,11 @@ END;
 CREATE TRIGGER undone_edit_unsettles AFTER DELETE ON edits WHEN OLD.sentence_hash IS NOT NULL BEGIN
     INSERT INTO unsettled_document SELECT id FROM documents WHERE lineage_id = OLD.lineage_id;
 END;
+
+-- A key is 256 random bits, so a plain SHA-256 of it cannot be reversed by guessing.
+CREATE TABLE api_keys (
+    name TEXT PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE,
+    scopes TEXT,  -- JSON; NULL: the whole vault
+    made_at REAL NOT NULL
+);

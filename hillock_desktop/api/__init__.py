@@ -1,0 +1,1 @@
+"""Access for other programs: the `Hillock` class, and the HTTP and MCP servers built on it."""
