@@ -14,6 +14,8 @@ from hillock_desktop import __version__
 COMMANDS = [
     "ingest",
     "documents",
+    "facts",
+    "inspect",
     "move",
     "notes",
     "recall",

@@ -1,10 +1,17 @@
 """The knowledge graph's values: entities, facts, resolved mentions, chains, synapses and the user's edits."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag, StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hillock_desktop.domain.names import name_key
+from hillock_desktop.domain.replies import Citation
+
+_AUXILIARIES = frozenset(
+    ("is", "are", "was", "were", "do", "does", "did", "has", "have", "had")
+    + ("can", "could", "may", "might", "must", "shall", "should", "will", "would")
+)
 
 
 class Qualifier(IntFlag):
@@ -82,9 +89,34 @@ class Fact:
         return self.subject_id, self.predicate, self.object_id or name_key(self.object), self.qualifiers, self.time
 
     @property
+    def label(self) -> str:
+        """The predicate as it is shown. `predicate` itself never holds a denial, so that opposites can be matched."""
+        if not self.qualifiers & Qualifier.NEGATED:
+            return self.predicate
+        first, _, rest = self.predicate.partition(" ")
+        return f"{first} not {rest}".strip() if first in _AUXILIARIES else f"not {self.predicate}"
+
+    @property
     def text(self) -> str:
         notes = ", ".join(filter(None, (self.time, *self.qualifiers.labels)))
-        return f"{self.subject} | {self.predicate} | {self.object}" + (f" ({notes})" if notes else "")
+        return f"{self.subject} | {self.label} | {self.object}" + (f" ({notes})" if notes else "")
+
+    def to_json(self, citations: Iterable[Citation]) -> dict[str, Any]:
+        standing = self.standing.name.lower() if self.standing else ""
+        optional = {
+            "qualifiers": self.qualifiers.labels,
+            "time": self.time,
+            "detail": self.detail,
+            "standing": standing,
+        }
+        return {
+            "id": self.id,
+            "subject": self.subject,
+            "predicate": self.label,
+            "object": self.object,
+            **{key: value for key, value in optional.items() if value},
+            "citations": [citation.to_json() for citation in citations],
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +132,7 @@ class Mention:
     is_pronoun: bool = False  # otherwise a short name, an acronym, a defined term or "the film"
 
 
-def substituted(text: str, mentions: "tuple[Mention, ...] | list[Mention]") -> str:
+def substituted(text: str, mentions: Sequence[Mention]) -> str:
     """The sentence with each of its mentions, given in order, replaced by the name."""
     for mention in reversed(mentions):
         name = mention.name + "'s" * mention.possessive
@@ -163,6 +195,11 @@ class Edit:
     new: Triple = ("", "", "")
     made_at: float = 0.0
 
+    @property
+    def text(self) -> str:
+        old, new = (" | ".join(filter(None, triple)) for triple in (self.old, self.new))
+        return f"{self.kind}: {old or 'a sentence'}" + (f" → {new}" if new else "")
+
     def forbids(self, answer: str) -> bool:
         """Whether the edited sentence may no longer give this answer. Its other facts still stand."""
         if not any(self.old) or name_key(answer) in ("yes", "no"):
@@ -211,6 +248,19 @@ class Profile:
     aliases: tuple[str, ...]
     facts: tuple[FactRow, ...]
     synapses: tuple[tuple[Entity, float], ...]
+
+    @property
+    def text(self) -> str:
+        lines = [f"{self.entity.name} ({self.entity.kind})"]
+        if self.aliases:
+            lines.append(f"Also: {', '.join(self.aliases)}")
+        lines.append("Facts:" if self.facts else "No facts.")
+        lines += [
+            f"  {row.fact.text}  — {row.document}" + (f" p. {row.page}" if row.page else "") for row in self.facts
+        ]
+        lines.append("Synapses:" if self.synapses else "No synapses yet: they grow as questions are answered.")
+        lines += [f"  {weight:.3f}  {other.name}" for other, weight in self.synapses]
+        return "\n".join(lines)
 
 
 @dataclass(frozen=True, slots=True)

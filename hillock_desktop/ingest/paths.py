@@ -24,7 +24,7 @@ Route = tuple[int, tuple[Edge, ...]]  # where it starts, and its edges
 
 def add_paths(vault: Vault, scope: str, document_ids: Collection[int]) -> None:
     """Stores the paths that use a fact of these documents and lie within their scope and shared knowledge."""
-    graph = Graph(vault, View(frozenset({scope} - {SHARED})))
+    graph = Graph(vault, View(frozenset({scope} - {SHARED})), unpublished=True)
     new = set(document_ids)
     middles = paths.named_in(graph, new)
     edges = paths.edges(graph, middles, _HOPS, HUB)

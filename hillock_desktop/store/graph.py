@@ -25,11 +25,11 @@ class Graph:
     `Fact.is_asserted`. Every entity id that comes out is canonical.
     """
 
-    def __init__(self, vault: Vault, view: View) -> None:
+    def __init__(self, vault: Vault, view: View, *, unpublished: bool = False) -> None:
         self.vault = vault
         self.view = view
-        self.identities = Identities(vault, view)
-        self.visible, self.params = seen(view)
+        self.identities = Identities(vault, view, unpublished=unpublished)
+        self.visible, self.params = seen(view, unpublished=unpublished)
 
     def named_in(self, question: str) -> list[Naming]:
         return namings.find(self, question)

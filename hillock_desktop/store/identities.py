@@ -11,18 +11,18 @@ from hillock_desktop.store.vault import Vault
 from hillock_desktop.store.views import visible
 
 
-def seen(view: View) -> tuple[str, list[Any]]:
+def seen(view: View, *, unpublished: bool = False) -> tuple[str, list[Any]]:
     """A condition on `documents d`: in the view, and with its facts published."""
     condition, params = visible(view)
-    return f"({condition}) AND d.facts_written", list(params)
+    return f"({condition})" + ("" if unpublished else " AND d.facts_written"), list(params)
 
 
 class Identities:
     """Joins entities by their full-name aliases and the user's merges. It remembers, so keep it for one read only."""
 
-    def __init__(self, vault: Vault, view: View) -> None:
+    def __init__(self, vault: Vault, view: View, *, unpublished: bool = False) -> None:
         self._vault = vault
-        self._visible, self._params = seen(view)
+        self._visible, self._params = seen(view, unpublished=unpublished)
         self._canonical: dict[int, int] = {0: 0}
         self._members: dict[int, set[int]] = {}
 

@@ -1,0 +1,228 @@
+"""The built-in pronoun resolver: a small log-linear ranker for he and she, and cautious rules for it."""
+
+import json
+import math
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from hillock_desktop.domain.facts import EntityKind
+from hillock_desktop.domain.locations import resources
+from hillock_desktop.domain.syntax import Form, Word
+from hillock_desktop.extraction import clauses, lexicon
+from hillock_desktop.extraction.reading import Reading
+from hillock_desktop.extraction.referents import Cast, Referent
+
+GENDERS = dict.fromkeys(("he", "him", "his"), "m") | dict.fromkeys(("she", "her", "hers"), "f")
+SURE = 0.6  # the probability below which a pronoun stays unresolved
+_WINDOW = 4
+_ROLES = {"nsubj": "subject", "nsubjpass": "subject", "dobj": "object", "dative": "object", "pobj": "oblique"}
+_ROLES |= {"poss": "owner", "compound": "modifier", "nmod": "modifier", "appos": "appos", "conj": "conj"}
+_ANIMATE = (EntityKind.PERSON, EntityKind.NAME)
+
+Features = dict[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A word that a pronoun may point back to. With no referent it stands for somebody who has no name here."""
+
+    referent: Referent | None
+    features: Features
+
+
+@cache
+def weights() -> Features:
+    """Fitted by `python -m benchmarks.gap --fit`."""
+    fitted: Features = json.loads((resources() / "pronoun_weights.json").read_bytes())
+    return fitted
+
+
+class BuiltInResolver:
+    def __init__(self, cast: Cast) -> None:
+        self._cast = cast
+        self._recent: deque[Reading] = deque(maxlen=_WINDOW)
+
+    def new_section(self) -> None:
+        self._recent.clear()
+
+    def resolve(self, reading: Reading) -> None:
+        for word in reading.words:
+            if word in reading.referents or word.form:
+                continue
+            if word.lower in GENDERS:
+                if found := self.choose(reading, word):
+                    found.gender = GENDERS[word.lower]
+                    found.learn(EntityKind.PERSON)
+                    reading.referents[word] = found
+            elif word.lower in ("it", "its") and word.text != "IT" and (found := self._thing(reading, word)):
+                reading.referents[word] = found
+        self._recent.append(reading)
+
+    def choose(self, reading: Reading, pronoun: Word) -> Referent | None:
+        fitted = weights()
+        odds: dict[Referent | None, float] = defaultdict(float)
+        for candidate in self.candidates(reading, pronoun):
+            score = sum(fitted.get(name, 0) * value for name, value in candidate.features.items())
+            odds[candidate.referent] += math.exp(score)
+        best = max(odds, key=odds.__getitem__)
+        return best if odds[best] >= SURE * sum(odds.values()) and not self._has_rival(reading, best, odds) else None
+
+    def _has_rival(self, reading: Reading, best: Referent | None, odds: dict[Referent | None, float]) -> bool:
+        """After "Anna and Berit met", "she" is either."""
+        for earlier in (reading, *reversed(self._recent)):
+            if own := [word for word, referent in earlier.referents.items() if referent is best]:
+                partners = [w.head if w.dep == "conj" else w.kid("conj") for w in own]
+                rivals = [earlier.referents.get(partner) if partner else None for partner in partners]
+                gender = best and (best.gender or best.likely_gender)
+                return earlier is not reading and all(
+                    r and r in odds and (r.gender or r.likely_gender) in ("", gender) and not (best and best.is_topic)
+                    for r in rivals
+                )
+        return False
+
+    def candidates(self, reading: Reading, pronoun: Word) -> Iterator[Candidate]:
+        gender = GENDERS[pronoun.lower]
+        case = _role(pronoun)
+        case = case if case in ("subject", "owner") else "object"
+        governors = _governors(pronoun)
+        yield Candidate(None, {"nobody": 1})
+        rank, distance, met = 0, 0, set()
+        for back, earlier in enumerate((reading, *reversed(self._recent))):
+            before = earlier.words if back else earlier.words[: pronoun.index]
+            ahead = [] if back else [word for word in governors if word.index > pronoun.index and word.is_name]
+            for word in (*reversed(before), *ahead):
+                distance += 1
+                referent = earlier.referents.get(word)
+                if (features := _nature(word, referent, gender)) is None:
+                    continue
+                role, place = _role(word), min(back, 2)
+                names = [f"back {back}", f"{role}, {case}", f"{role}, back {place}"]
+                if role == "subject" and word.head.head is word.head:
+                    names.append(f"main subject, back {place}, {case}")
+                if not back:
+                    names += _bindings(word, pronoun, governors, case)
+                elif governors and case != "subject" and earlier.referents and governors[0].is_name:
+                    names.append(f"outside a named subject's clause, {case}")
+                if referent in met:
+                    names.append("repeated")
+                features |= dict.fromkeys(names, 1) | {"rank": math.log1p(rank), "distance": math.log(distance)}
+                rank += 1
+                met.add(referent or word)
+                yield Candidate(referent, features)
+        topic = self._cast.topic
+        if topic and topic.kind is EntityKind.PERSON and topic.gender in ("", gender):
+            yield Candidate(topic, {"topic": 1})
+
+    def _thing(self, reading: Reading, pronoun: Word) -> Referent | None:
+        if pronoun.lower == "it" and (pronoun.dep not in ("nsubj", "nsubjpass") or _is_empty_it(pronoun)):
+            return None
+        for subject in _governors(pronoun):
+            if subject.index < pronoun.index:
+                found = reading.referents.get(subject)
+                if found and found.kind is EntityKind.PERSON:
+                    return None
+                return found if found and not self._could_be_object(reading, subject, pronoun) else None
+        if not self._recent or any(word.is_name for word in reading.words[: pronoun.index] if word.dep != "pobj"):
+            return None
+        previous = self._recent[-1]
+        root = next((word for word in previous.words if word.head is word), None)
+        subject = root and root.kid("nsubj", "nsubjpass")
+        found = previous.referents.get(subject) if subject and not subject.kid("conj") else None
+        if not subject or not found or found.kind is EntityKind.PERSON:
+            return None
+        return None if self._could_be_object(previous, subject, None) else found
+
+    def _could_be_object(self, reading: Reading, subject: Word, pronoun: Word | None) -> bool:
+        """After "Quillon acquired Farrow", "it" is either, unless the document is about the first."""
+        if reading.referents[subject].is_topic or (
+            pronoun and pronoun.lower == "its" and _governors(pronoun)[0] is subject
+        ):
+            return False
+        target = subject.head.kid("dobj")
+        if not target or target.tag not in ("NN", "NNP") or (pronoun and target.index > pronoun.index):
+            return False
+        other = reading.referents.get(target)
+        return not other or other.kind is not EntityKind.PERSON
+
+
+def _is_empty_it(pronoun: Word) -> bool:
+    """ "It is said that", "it is hard to"."""
+    verb = pronoun.head
+    if verb.lemma in ("seem", "appear", "rain", "snow", "take", "follow"):
+        return True
+    complement = verb.kid("acomp", "attr")
+    if verb.lemma == "be" and complement:
+        return bool(verb.kid("ccomp", "xcomp") or complement.kid("ccomp", "xcomp")) or (
+            complement.dep == "acomp" and bool(verb.kid("advcl"))
+        )
+    return bool(verb.kid("auxpass") and verb.kid("ccomp"))
+
+
+def _role(word: Word) -> str:
+    if word.dep == "appos" and not word.head.is_name:
+        word = word.head
+    return _ROLES.get(word.dep, "other")
+
+
+def _governors(pronoun: Word) -> list[Word]:
+    """The subjects of the clauses that hold the pronoun, innermost first."""
+    subjects: list[Word] = []
+    word = pronoun
+    while word.head is not word:
+        word = word.head
+        if word.tag.startswith("V") and (subject := clauses.subject_of(word)):
+            subject = subject.kid("appos") or subject if not subject.is_name else subject
+            if subject is not pronoun and subject is not pronoun.head and subject not in subjects:
+                subjects.append(subject)
+    return subjects
+
+
+def _bindings(word: Word, pronoun: Word, governors: list[Word], case: str) -> list[str]:
+    names = []
+    if word.index > pronoun.index:
+        names.append("ahead")
+    if word in governors:
+        names.append(f"governor {min(governors.index(word), 1)}, {case}")
+    verb = pronoun.head.head if pronoun.dep == "pobj" else pronoun.head
+    if case == "object" and verb.tag.startswith("V") and clauses.subject_of(verb) is word:
+        names.append("own clause's subject")
+    if case == "owner" and pronoun.head.dep in ("conj", "appos") and pronoun.head.head is word:
+        names.append(f"{pronoun.head.dep} with what is owned")
+    if pronoun.index - word.index in (2, 3):
+        names.append(f"just before, {case}")
+    return names
+
+
+def _nature(word: Word, referent: Referent | None, gender: str) -> Features | None:
+    """What the word itself says of being this pronoun's antecedent; None where it cannot be."""
+    if word.lower in GENDERS and not word.form:
+        return {"pronoun" if referent else "unresolved pronoun": 1} if GENDERS[word.lower] == gender else None
+    if referent is None or referent.kind is EntityKind.CONCEPT:
+        other = lexicon.FEMALE_NOUNS if gender == "m" else lexicon.MALE_NOUNS
+        is_person = word.tag == "NN" and word.lower in lexicon.PERSON_NOUNS and word.lower not in other
+        return (
+            {"noun": 1}
+            if is_person
+            and word.dep in _ROLES
+            and word.dep not in ("appos", "compound", "nmod")
+            and not word.kid("appos")
+            else None
+        )
+    if referent.kind not in _ANIMATE or word.form is Form.TITLE:
+        return None
+    names = [referent.kind.value, f"{min(referent.name.count(' '), 2) + 1} words"]
+    if referent.gender:
+        names.append("known gender" if referent.gender == gender else "other known gender")
+    if referent.likely_gender:
+        names.append("likely gender" if referent.likely_gender == gender else "other likely gender")
+    elif referent.name.partition(" ")[0].endswith(("a", "ie", "ine", "elle", "ette")):
+        names.append(f"feminine ending, {gender}")
+    if word.kid("det"):
+        names.append("article")
+    if word.dep == "pobj":
+        names.append("place-like" if word.head.lower in ("in", "at", "on", "from", "into") else "after a preposition")
+    if referent.is_topic:
+        names.append("is topic")
+    return dict.fromkeys(names, 1) | {"mentions": math.log1p(min(referent.mentions, 8))}

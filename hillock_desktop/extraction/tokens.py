@@ -1,0 +1,210 @@
+"""Cutting a sentence into words for the parser.
+
+A name, a quoted title or a date becomes one word with a plain stand-in, and parentheses are set aside. That leaves
+the parser a quarter fewer words and none of the ones that mislead it, and needs no name finder.
+"""
+
+import re
+from collections.abc import Sequence
+
+from hillock_desktop.domain.syntax import Form, Word
+from hillock_desktop.extraction import dates, lexicon
+from hillock_desktop.models.parser import Parser
+
+_CLITIC = r"['’](?:s|re|ve|ll|d|m)\b"
+_ABBREVIATION = r"(?:Mrs?|Ms|Dr|Prof|Rev|Hon|St|Mt|Jr|Sr|Inc|Corp|Co|Ltd|Bros|Gen|Col|Lt|Capt|Sen|Gov|No|vs?|etc)\."
+_TOKEN = re.compile(
+    rf"""[a-z]+(?=[ ,])(?<!n't)
+    |(?P<date>{dates.FULL_DATE.replace(" ", "[ ]")})
+    |(?:https?://|www\.)\S*[\w/]|[\w.+-]{{1,64}}@\w[\w.-]*\w
+    |(?:[^\W\d_]\.){{2,}}|[A-Z]\.(?=[ ]\w)|{_ABBREVIATION}
+    |\d+(?:[.,:]\d+)+\w*
+    |\w+(?=n['’]t\b)|n['’]t\b|{_CLITIC}
+    |\w+(?:(?:[-‑&/]|(?!{_CLITIC})['’])\w+)*(?:\+\+|\#)?
+    |--+|\S""",
+    re.VERBOSE,
+)
+_ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\]")
+_QUOTED = re.compile(r"""["“] ?([A-Z\d][^"“”]{0,90}?)[,.]? ?["”]""")
+CODE = re.compile(r"(?=[^a-z]*[A-Z])(?=\D*\d)[A-Z\d]+(?:[-‑/][A-Z\d]+)*")
+_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
+_PREFIXED = re.compile(r"(?:co|re)-(?=[a-z]{3})")
+_QUOTES = frozenset('"“”‘`«»')
+_STAND_INS = {"’s": "'s", "’": "'", "n't": "not", "n’t": "not", "ca": "can", "wo": "will", "–": "-", "—": "--"}
+_LOCATIVES = ("in", "at", "near", "from")
+_NAME, _ADJECTIVE, _YEAR = "Johnson", "American", "1995"
+
+Span = tuple[int, int]
+
+
+def cut(text: str, parser: Parser, titles: Sequence[Span] = ()) -> list[Word]:
+    """`titles` are stretches that are known to be one name each."""
+    words = _raw_words(text, titles)
+    letters = [word.text for word in words if word.text[0].isalpha() and not word.form]
+    if len(letters) > 6 and sum(word.isupper() for word in letters) > 0.7 * len(letters):
+        for word in words:  # a disclaimer in capitals has no names to find, and parses only in lower case
+            word.stand_in = word.stand_in.lower()
+        return words
+    return _with_places(_with_names(text, words, parser))
+
+
+def _raw_words(text: str, titles: Sequence[Span]) -> list[Word]:
+    fixed = [(start, end, Word(text[start:end], start, end, Form.NAME, _NAME)) for start, end in titles]
+    special: list[tuple[int, int, Word | None]] = [*fixed]
+    if "(" in text or "[" in text:
+        special += [(*found.span(), None) for found in _ASIDE.finditer(text)]
+    if '"' in text or "“" in text:
+        for found in _QUOTED.finditer(text):
+            if _is_title(found[1]) and not text[max(0, found.start() - 2) : found.start()].istitle():
+                special.append((*found.span(), Word(found[1], *found.span(1), Form.TITLE, _NAME)))
+    words: list[Word] = []
+    position = 0
+    for start, end, word in [*sorted(special, key=lambda item: item[0]), (len(text), len(text), None)]:
+        if start < position:
+            continue
+        for found in _TOKEN.finditer(text, position, start):
+            token = found[0]
+            if found.lastgroup:
+                words.append(Word(token, *found.span(), Form.DATE, _YEAR))
+            elif token not in _QUOTES:
+                stand_in = token[3:] if token[2:3] == "-" and _PREFIXED.match(token) else _STAND_INS.get(token, token)
+                words.append(Word(token, *found.span(), Form.PLAIN, stand_in))
+        if word:
+            words.append(word)
+            if text[word.end : word.end + 1] == "," and word.end < end:
+                words.append(Word(",", word.end, word.end + 1))
+        elif words and end > start:
+            words[-1].asides += (text[start + 1 : end - 1].strip(),)
+        position = end
+    return words
+
+
+def _is_title(quoted: str) -> bool:
+    parts = quoted.split()
+    return len(parts) <= 10 and all(not part.islower() or len(part) < 5 for part in parts)
+
+
+def _is_capitalised(word: Word) -> bool:
+    text = word.text
+    return not word.form and (text[0].isupper() or (text[0].isdigit() and bool(CODE.fullmatch(text)))) and text != "I"
+
+
+def _with_names(text: str, words: list[Word], parser: Parser) -> list[Word]:
+    joined: list[Word] = []
+    index = 0
+    while index < len(words):
+        word = words[index]
+        if word.text[0].islower() or not _is_capitalised(word):
+            joined.append(word)
+            index += 1
+            continue
+        opens = not joined or joined[-1].text in (":", "•") or (len(joined) < 3 and not joined[0].text[0].isalpha())
+        end = index + 1 if opens and _is_opener(word, parser) else _end_of_name(words, index)
+        if end == index + 1 and (word.lower in lexicon.OPENERS or opens) and not CODE.fullmatch(word.text):
+            joined.append(word)  # whether it is a name is for the tagger to say
+        else:
+            joined.append(_name(text, words[index:end]))
+        index = end
+    return joined
+
+
+def _is_opener(word: Word, parser: Parser) -> bool:
+    lower = word.lower
+    if lower.endswith(("ing", "ed")) and len(lower) > 4 and lower != "united":
+        return parser.lemma(lower, "verb") != lower
+    return lower in lexicon.OPENERS or (lower.endswith("ly") and parser.knows(lower, "adv"))
+
+
+def _end_of_name(words: list[Word], start: int) -> int:
+    end = start + 1
+    while end < len(words) and not words[end - 1].asides:
+        last, word = words[end - 1], words[end]
+        if _is_capitalised(word) or (word.text == "I" and end + 1 < len(words) and words[end + 1].lower in ("of", ",")):
+            if (last.lower in lexicon.OFFICES and word.lower not in _AFTER_OFFICE) or last.text in lexicon.COUNTRY_OF:
+                if last.lower in lexicon.OFFICES or word.lower in lexicon.OFFICES | lexicon.NOBLE_TITLES:
+                    break
+            end += 1
+        elif step := _bridge(last, words[end : end + 4]):
+            end += step
+        else:
+            break
+    return end
+
+
+_AFTER_OFFICE = lexicon.OFFICES | lexicon.ORGANISATION_NOUNS | {"executive", "financial", "operating", "assembly"}
+
+
+def _bridge(last: Word, ahead: list[Word]) -> int:
+    """How many of the words ahead continue a name that so far ends with `last`."""
+    texts = [word.text for word in ahead] + [""] * 3
+    capitals = [_is_capitalised(word) for word in ahead] + [False] * 3
+    if texts[0] == ",":
+        after = texts[1].lower().rstrip(".")
+        if capitals[1] and (after in lexicon.COMPANY_SUFFIXES or after in ("jr", "sr")):
+            return 2
+        rank = 2 if _ORDINAL.fullmatch(texts[1]) else 1
+        return (
+            rank + 1
+            if capitals[rank] and texts[rank].lower() in lexicon.NOBLE_TITLES and (rank == 2 or texts[2] == "of")
+            else 0
+        )
+    if texts[0] == "of":
+        if last.lower in lexicon.OFFICES or last.text in lexicon.COUNTRY_OF or dates.MONTH.fullmatch(last.text):
+            return 0
+        return 2 if capitals[1] else 3 * (texts[1] == "the" and capitals[2] and last.lower in _TAKES_THE)
+    if texts[0] in lexicon.PARTICLES or texts[0] == "&":
+        return 2 if capitals[1] else 3 * (texts[1] in lexicon.PARTICLES and capitals[2])
+    if texts[0][:3] in ("al-", "el-") or (texts[0][:2] in ("d'", "d’") and texts[0][2:3].isupper()):
+        return 1
+    is_label = (
+        texts[0][0].isdigit() and not ahead[0].form and not dates.YEAR.fullmatch(texts[0]) and "," not in texts[0]
+    )
+    counts = texts[1] in lexicon.QUANTITY_NOUNS or (texts[1].islower() and texts[1] not in lexicon.OPENERS)
+    return int(is_label and texts[0].replace(".", "").isdigit() and (not counts or last.lower in _NUMBERED))
+
+
+_TAKES_THE = lexicon.ORGANISATION_NOUNS | lexicon.NOBLE_TITLES | lexicon.PLACE_NOUNS
+_NUMBERED = lexicon.words("unit section article room building figure table chapter part form no. route phase item note")
+
+
+def _name(text: str, parts: list[Word]) -> Word:
+    start, end = parts[0].start, parts[-1].end
+    last = parts[-1]
+    name = " ".join(text[start:end].split())
+    head = last.text.rpartition("-")[2]
+    if (
+        (name in lexicon.COUNTRY_OF and name.lower() not in lexicon.COUNTRIES)
+        or head in lexicon.COUNTRY_OF
+        or (head.islower() and head.isalpha() and len(head) > 3)
+    ):
+        word = Word(name, start, end, Form.PLAIN, _ADJECTIVE)
+    elif len(parts) == 1 and (dates.MONTH.fullmatch(name) or last.lower in lexicon.TIME_NOUNS):
+        word = Word(name, start, end, Form.DATE)
+    else:
+        word = Word(name, start, end, Form.NAME, last.text if last.lower in lexicon.OFFICES else _NAME)
+    word.asides = last.asides
+    return word
+
+
+def _with_places(words: list[Word]) -> list[Word]:
+    """Folds "in Leeds, West Yorkshire, England" into its first name, which the parser would take for a list."""
+    folded: list[Word] = []
+    index = 0
+    while index < len(words):
+        word = words[index]
+        folded.append(word)
+        index += 1
+        if word.form is not Form.NAME or index < 4 or words[index - 2].lower not in _LOCATIVES:
+            continue
+        end = index
+        while end + 1 < len(words) and words[end].text == "," and words[end + 1].form is Form.NAME:
+            end += 2
+        after = [word.lower for word in words[end : end + 3]] + ["."]
+        is_list = ("and" in after[:2] or "or" in after[:2]) and any(word.is_name for word in words[end + 1 : end + 3])
+        if end > index and not is_list and after[0] in _AFTER_PLACE:
+            word.within = tuple(words[index + 1 : end : 2])
+            index = end
+    return folded
+
+
+_AFTER_PLACE = lexicon.PREPOSITIONS | {".", ",", ";", "and", "where", "but", "that", "which"}
