@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from hillock_desktop.domain.blocks import Block, Cell, Kind, Mark
 from hillock_desktop.formats.pdf.flow import Element, Flow
 from hillock_desktop.formats.pdf.headings import heading_levels
-from hillock_desktop.formats.pdf.lines import marker
+from hillock_desktop.formats.pdf.lines import TICKS, marker
 from hillock_desktop.formats.pdf.marks import is_proposal, with_amendments
 from hillock_desktop.formats.pdf.paragraphs import Paragraph
 from hillock_desktop.formats.pdf.parts import with_parts
@@ -15,6 +15,7 @@ from hillock_desktop.formats.pdf.sheet import BOLD, ITALIC, STRUCK, UNDERLINED, 
 from hillock_desktop.formats.pdf.tables import Table
 from hillock_desktop.formats.pdf.wraps import Vocabulary, unwrapped
 
+_RARE_MARKERS = TICKS + "—□►▶➢➤✓✔o"  # items with the usual ones are found later, with their nesting
 _TABLE_CAPTION = re.compile(r"(?:Table|TABLE) [A-Z]?[\dIVX][\d.IVX]*(?:[:.—–]| [A-Z—–-])")
 
 
@@ -52,18 +53,21 @@ def _captions_first(elements: list[Element]) -> None:
 
 
 def _title(levels: dict[Paragraph, int]) -> list[str]:
-    first = next(iter(levels), None)
-    page = first.lines[0].frame.page if first else 0
+    """The largest heading of the first page, with the lines centred above and under it that complete it."""
+    page = min((heading.lines[0].frame.page for heading in levels), default=0)
     opening = [heading for heading in levels if heading.lines[0].frame.page == page <= 2][:12]
-    largest = max((heading.size for heading in opening), default=0)
-    large = [
-        heading
-        for heading in opening
-        if heading.size > 0.7 * largest and heading.centred or heading.size > 0.97 * largest
-    ]
-    if len(large) > 3 and len([heading for heading in large if heading.size > 0.97 * largest]) > 2:
-        large = [next(heading for heading in large if heading.size > 0.97 * largest)]
-    return [line.text for heading in large[:3] for line in heading.lines]
+    if not opening:
+        return []
+    main = max(opening, key=lambda heading: heading.size)
+    axis = main.lines[0]
+
+    def completes(heading: Paragraph) -> bool:
+        line = heading.lines[0]
+        near = abs(line.base - axis.base) < 1.5 * main.size and heading.size > 0.45 * main.size
+        centred = abs(line.middle - axis.middle) < main.size and abs(line.left - axis.left) > 1
+        return centred and (near or heading.size > 0.75 * main.size)
+
+    return [line.text for heading in opening if heading is main or completes(heading) for line in heading.lines][:4]
 
 
 def _table_blocks(table: Table, vocabulary: Vocabulary, mark: Mark) -> Iterator[Block]:
@@ -74,7 +78,7 @@ def _table_blocks(table: Table, vocabulary: Vocabulary, mark: Mark) -> Iterator[
         if row.kind is not Kind.ROW:
             cells = tuple(Cell("", name) for name in names if name and row.kind is Kind.HEADER)
         marks = mark | Mark.OCR * row.ocr | Mark.STRUCK * row.struck if row.ocr or row.struck else mark
-        yield Block(row.kind, text, row.box.page, cells=cells, boxes=(row.box._replace(end=len(text)),), marks=marks)
+        yield Block(row.kind, text, row.box.page, row.level, cells=cells, boxes=(row.box._replace(end=len(text)),), marks=marks)
 
 
 def _paragraph_blocks(
@@ -82,6 +86,8 @@ def _paragraph_blocks(
 ) -> Iterator[Block]:
     lines = paragraph.lines
     kind = Kind.ASIDE if paragraph.aside else Kind.HEADING if level else Kind.PARAGRAPH
+    if kind is Kind.PARAGRAPH and (label := marker(lines[0].text)) and label[-1] in _RARE_MARKERS:
+        kind, level = Kind.ITEM, 1
     if lines[0].frame.ocr:
         mark |= Mark.OCR
     if paragraph.comment:

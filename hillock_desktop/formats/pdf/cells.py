@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from hillock_desktop.formats.pdf.lines import Line, marker
-from hillock_desktop.formats.pdf.sheet import Span, joined
+from hillock_desktop.formats.pdf.sheet import BOLD, Span, joined
 
 _CURRENCY = "$£€¥₹"
 _FIGURE = re.compile(
@@ -29,9 +29,13 @@ def has_figures(line: Line) -> bool:
     return any(is_figure(span.text) for span in line[1:])
 
 
+def is_bold(line: Line) -> bool:
+    return all(span.wholly(BOLD) for span in line)
+
+
 def reads_on(above: str, below: str) -> bool:
     """Whether the words alone show that one line of a cell goes on in the next."""
-    opens_low = below[0].islower() or (below[0] == "(" and not marker(below))
+    opens_low = (below[0].islower() or below[0] == "(") and not marker(below)
     return opens_low or bool(_BROKEN_OFF.search(above[-6:])) or above.count("(") > above.count(")")
 
 

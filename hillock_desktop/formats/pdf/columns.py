@@ -4,6 +4,7 @@ The gap between a table's columns looks just like a gutter. What tells them apar
 order in which the file draws it: a column at a time for prose, a row at a time for a table.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,7 +14,7 @@ import numpy as np
 
 from hillock_desktop.formats.pdf.grids import Grid
 from hillock_desktop.formats.pdf.lines import lines_of
-from hillock_desktop.formats.pdf.sheet import Rect, Sheet, Span
+from hillock_desktop.formats.pdf.sheet import Rect, Rule, Sheet, Span
 
 _MOST_GUTTERS = 12
 _DEEPEST = 24
@@ -30,12 +31,12 @@ class Island:
 Piece = Span | Island
 
 
-def in_reading_order(pieces: list[Piece], depth: int = 0) -> Iterator[list[Span] | Island]:
+def in_reading_order(pieces: list[Piece], rules: list[Rule], depth: int = 0) -> Iterator[list[Span] | Island]:
     """Stretches of single-column text, and the islands between them."""
-    cut = _best_cut(pieces) if depth < _DEEPEST and len(pieces) > 2 else None
+    cut = _best_cut(pieces, rules) if depth < _DEEPEST and len(pieces) > 2 else None
     if cut:
         for side in cut:
-            yield from in_reading_order(side, depth + 1)
+            yield from in_reading_order(side, rules, depth + 1)
         return
     spans = [piece for piece in pieces if isinstance(piece, Span)]
     for island in sorted((piece for piece in pieces if isinstance(piece, Island)), key=lambda i: i.rect[1::-1]):
@@ -48,7 +49,7 @@ def in_reading_order(pieces: list[Piece], depth: int = 0) -> Iterator[list[Span]
         yield spans
 
 
-def _best_cut(pieces: list[Piece]) -> list[list[Piece]] | None:
+def _best_cut(pieces: list[Piece], rules: list[Rule]) -> list[list[Piece]] | None:
     """What is above, left of, right of and below the gutter that has the most text beside it."""
     gutters = _gutters([piece for piece in pieces if isinstance(piece, Span)])
     if not gutters:
@@ -62,7 +63,11 @@ def _best_cut(pieces: list[Piece]) -> list[list[Piece]] | None:
         # What stands level with a piece that crosses the gutter is no part of the columns either.
         barred = np.abs(levels[:, None] - levels[crossing]).min(axis=1, initial=99) < 2
         stops = [-1, *np.flatnonzero(barred).tolist(), len(pieces)]
-        for before, after in pairwise(stops):
+        # A lone rule across the gutter ends the columns. Many of them part a table's rows.
+        across = [rule.at for rule in rules if rule.start < x - 60 and rule.end > x + 60 and levels[0] < rule.at < levels[-1]]
+        if len(across) <= 2:
+            stops = sorted([*stops, *(np.searchsorted(levels, across) - 0.5).tolist()])
+        for before, after in ((math.floor(a), math.ceil(b)) for a, b in pairwise(stops)):
             if after - before < 3:
                 continue
             start, end = _trimmed(pieces, before + 1, after, x)
@@ -97,7 +102,7 @@ def _trimmed(pieces: list[Piece], start: int, end: int, x: float) -> tuple[int, 
     first_east = next((piece.rect.top for piece in pieces[start:end] if piece.rect.left >= x), None)
     if first_east is None:
         return start, start
-    while start and pieces[start].rect.bottom < first_east - 2:
+    while pieces[start].rect.bottom < first_east - 2:
         start += 1
     floor = pieces[start].rect.bottom
     for index in range(start + 1, end):
@@ -141,4 +146,6 @@ def _is_prose(spans: list[Span], share: float, alike: bool = True) -> bool:
     if not alike:
         return sum(span.text[0].islower() for span in long) >= 0.3 * len(long)
     width = median(span.right - span.left for span in long)
-    return sum(span.right - span.left > 0.75 * width for span in long) >= 0.8 * share * len(spans)
+    margin = median(span.left for span in long)
+    flush = [span for span in long if span.right - span.left > 0.75 * width and abs(span.left - margin) < 2 * span.size]
+    return len(flush) >= 0.8 * share * len(spans)

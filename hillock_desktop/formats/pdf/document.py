@@ -1,6 +1,7 @@
 """Opening a PDF, and the way from its own coordinates to the page as displayed."""
 
 import io
+import logging
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ def open_pdf(data: bytes, password: str | None = None) -> pdfium.PdfDocument:
         if error.err_code == pdfium.raw.FPDF_ERR_SECURITY:
             raise UnreadableFile("This PDF is locked by a certificate or DRM. Save an unprotected copy.") from error
         raise UnreadableFile("This PDF is damaged or incomplete. Save or download it again.") from error
+    # Its warning about XFA is idle: such forms hold their values in ordinary fields as well.
+    logging.getLogger("pypdfium2").setLevel(logging.ERROR)
     document.init_forms()
     return document
 

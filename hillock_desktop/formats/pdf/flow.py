@@ -6,27 +6,28 @@ from collections.abc import Iterator
 
 from hillock_desktop.formats.pdf.cells import cells_of
 from hillock_desktop.formats.pdf.columns import Island, in_reading_order
+from hillock_desktop.formats.pdf.footnotes import mark_footnotes
 from hillock_desktop.formats.pdf.grids import Grid, grids_of
-from hillock_desktop.formats.pdf.lines import Line, lines_of
+from hillock_desktop.formats.pdf.lines import TICKS, Line, lines_of
 from hillock_desktop.formats.pdf.margins import pattern
-from hillock_desktop.formats.pdf.paragraphs import Paragraph, continues, ends_sentence, paragraphs_of
-from hillock_desktop.formats.pdf.sheet import RAISED, Drawing, Rect, Sheet, Span, around, usual_size
-from hillock_desktop.formats.pdf.table_finding import stretches
-from hillock_desktop.formats.pdf.tables import Table, table_of
+from hillock_desktop.formats.pdf.paragraphs import Paragraph, continues, paragraphs_of
+from hillock_desktop.formats.pdf.sheet import Drawing, Sheet, Span, around, usual_size
+from hillock_desktop.formats.pdf.table_finding import Shape, stretches
+from hillock_desktop.formats.pdf.tables import Table, blanks_of, table_of
 from hillock_desktop.formats.pdf.wraps import Vocabulary
 
-_FOOTNOTE = re.compile(r"[*†‡]+ ?[A-Z]|\d{1,3}\.? ?[A-Z]")
-_CONTINUED = re.compile(r"\(?cont(?:inued|['’]d|\.)\)?$", re.IGNORECASE)
+CAPTION = re.compile(r"(?:Table|Figure|Fig\.|Chart) [A-Z]?[\dIVX][\d.IVX]*(?:$|[:.—–]| [A-Z—–-]| to )", re.IGNORECASE)
+_CONTINUED = re.compile(r"\bcont(?:inued|['’]d|\.)\)?$", re.IGNORECASE)
 
 Element = Paragraph | Table
 
 
 class Flow:
     def __init__(self) -> None:
-        self.elements: list[Element] = []
         self.vocabulary = Vocabulary()
         self.sizes: Counter[float] = Counter()  # characters of each type size
         self.margins: dict[int, str] = {}  # the running heads and watermarks of each page
+        self._elements: list[Element] = []
         self._asides: list[Paragraph] = []  # these wait, so that they part no list, table or heading from its text
         self._seen_margins: set[str] = set()
         self._open: Paragraph | None = None  # the last paragraph of the main text
@@ -43,24 +44,24 @@ class Flow:
 
     def finish(self) -> list[Element]:
         self._flush()
-        return self.elements
+        return self._elements
 
     def _flush(self) -> None:
-        self.elements += self._asides
+        self._elements += self._asides
         self._asides = []
 
     def _read(self, sheet: Sheet) -> None:
         self.vocabulary.learn(sheet.spans)
         body = usual_size(sheet.spans)
         grids, spans = grids_of(sheet.drawing, sheet.spans)
-        islands = [Island(grid.rect, grid) for grid in grids]
+        islands = [Island(around(grid.spans), grid) for grid in grids]
+        islands += [Island(inset.place, inset) for inset in sheet.insets]
         islands += [
             Island(picture, None)
             for picture in sheet.drawing.pictures
             if not sheet.insets and not any(picture.holds(span.middle, span.base) for span in sheet.spans)
         ]
-        islands += [Island(inset.place, inset) for inset in sheet.insets]
-        for piece in in_reading_order([*spans, *islands]):
+        for piece in in_reading_order([*spans, *islands], sheet.drawing.horizontals):
             if not isinstance(piece, Island):
                 self._read_column(piece, sheet.drawing, body)
             elif isinstance(piece.content, Grid):
@@ -69,102 +70,78 @@ class Flow:
                 self._read(piece.content)
 
     def _read_grid(self, grid: Grid, body: float) -> None:
-        lines = [cells_of(line) for line in lines_of(grid.spans)]
-        while len(lines) > 2 and len(lines[0]) == 1 and lines[0][0].size > 1.3 * body and grid.is_table:
-            self._add_paragraph(Paragraph(lines.pop(0), centred=True), False)
-            grid.spans = [span for line in lines for span in line]
-        filled_in = any(span.alone for span in grid.spans)
-        if (
-            filled_in
-            or not grid.is_table
-            or not self._add_table(lines, Drawing(grid.horizontals, grid.verticals), True)
-        ):
+        if not grid.is_table:
             for box in grid.boxes():
                 self._open = None
                 self._read_column(box, Drawing(), body)
+            return
+        for lines in grid.tables():
+            while len(lines) > 2 and len(lines[0]) == 1 and lines[0][0].size > 1.3 * body:
+                self._add_paragraph(Paragraph(lines.pop(0), centred=True), at_top=False)
+            if not self._add_table(lines, Drawing(grid.horizontals, grid.verticals), framed=True):
+                self._read_column([span for line in lines for span in line], Drawing(), body)
 
     def _read_column(self, spans: list[Span], drawing: Drawing, body: float) -> None:
-        column = around(spans)
-        at_top = True
-        for is_table, lines in stretches([cells_of(line) for line in lines_of(spans)]):
-            if not (is_table and self._add_table(lines, drawing, False)):
-                for paragraph in self._with_footnotes(paragraphs_of(list(_fields_apart(lines)), column), body, column):
+        column, at_top = around(spans), True
+        for shape, lines in stretches([cells_of(line) for line in lines_of(spans)]):
+            if shape is Shape.BLANKS:
+                self._elements.append(blanks_of(lines))
+            elif shape is Shape.TEXT or not self._add_table(lines, drawing, framed=False):
+                paragraphs = paragraphs_of(list(_fields_apart(lines)), column)
+                for paragraph in mark_footnotes(paragraphs, body, column, self._footnote):
                     self._add_paragraph(paragraph, at_top)
                     at_top = at_top and paragraph.aside
             at_top = False
 
     def _add_table(self, lines: list[Line], drawing: Drawing, framed: bool) -> bool:
-        last = self.elements[-1] if self.elements else None
+        *_, before, last = None, None, *self._elements[-2:]
         notice = isinstance(last, Paragraph) and _CONTINUED.search(last.lines[-1].text)
-        if notice and len(self.elements) > 1:
-            last = self.elements[-2]
-        earlier = last if isinstance(last, Table) and lines[0][0].frame.page - last.page <= 1 else None
+        earlier = before if notice else last
+        if not isinstance(earlier, Table) or lines[0][0].frame.page - earlier.page > 1:
+            earlier = None
         table = table_of(lines, drawing, framed, earlier)
         if table:
             if notice and earlier and table.names is earlier.names:
-                self.elements.pop()
-            self.elements.append(table)
+                self._elements.pop()
+            self._elements.append(table)
         return table is not None
-
-    def _with_footnotes(self, paragraphs: list[Paragraph], body: float, column: Rect) -> Iterator[Paragraph]:
-        """Marks what opens with a raised mark, and the small print at the foot of a column."""
-        foot, largest = len(paragraphs), max(paragraph.size for paragraph in paragraphs)
-        while foot and paragraphs[foot - 1].size < 0.93 * min(body, largest):
-            foot -= 1
-        page = paragraphs[0].lines[0].frame.bounds
-        at_foot = column.bottom > page.top + 0.8 * (page.bottom - page.top)
-        marked = [index for index, p in enumerate(paragraphs) if p.lines[0].styles[0] & RAISED]
-        for index, paragraph in enumerate(paragraphs):
-            first = paragraph.lines[0]
-            last_of_all = at_foot and index == len(paragraphs) - 1
-            small = at_foot and index >= foot
-            if (
-                small
-                and index == foot
-                and self._footnote
-                and first.text[0].islower()
-                and continues(self._footnote, paragraph)
-            ):
-                self._footnote.lines += paragraph.lines
-                continue
-            starred = first.text[0] in "*†‡" and (last_of_all or first.text[1:2] != " ")
-            in_notes = small and (paragraph.size < 0.8 * body or (index > 0 and paragraphs[index - 1].aside))
-            paragraph.aside = index in marked or in_notes or ((small or starred) and bool(_FOOTNOTE.match(first.text)))
-            if paragraph.aside:
-                self._footnote = paragraph
-            yield paragraph
 
     def _add_paragraph(self, paragraph: Paragraph, at_top: bool) -> None:
         for line in paragraph.lines:
             self.sizes[line.size] += len(line.text)
         if paragraph.aside:
             self._asides.append(paragraph)
-            return
-        last, first = self._open, paragraph.lines[0]
-        if last and first.frame.page - last.lines[-1].frame.page <= 1 and first.frame.ocr == last.lines[-1].frame.ocr:
-            adjacent = at_top and self.elements[-1] is last
-            # A table or a figure may float between the two halves of a sentence.
-            resumes = self.elements[-1] is not last and first.text[0].islower() and last.filled
-            if (adjacent or resumes) and continues(last, paragraph):
-                last.lines += paragraph.lines
-                last.filled = paragraph.filled
-                return
-        before = self.elements[-1] if self.elements else None
-        if isinstance(before, Table) or (before and before.lines[-1].text.endswith(".")):
-            if not _CONTINUED.search(paragraph.lines[-1].text):
+            self._footnote = paragraph
+        elif self._open and self._resumes(self._open, paragraph, at_top):
+            self._open.lines += paragraph.lines
+            self._open.filled = paragraph.filled
+        else:
+            before = self._elements[-1] if self._elements else None
+            at_rest = isinstance(before, Table) or (before and before.lines[-1].text.endswith("."))
+            if at_rest and not _CONTINUED.search(paragraph.lines[-1].text):
                 self._flush()
-        self.elements.append(paragraph)
-        is_caption = (
-            last
-            and last.filled
-            and not ends_sentence(last.lines[-1].text)
-            and first.text.startswith(("Table ", "Figure ", "Fig. "))
-        )
-        if not is_caption:
-            self._open = paragraph
+            self._elements.append(paragraph)
+            if not CAPTION.match(paragraph.lines[0].text):
+                self._open = paragraph
+
+    def _resumes(self, last: Paragraph, paragraph: Paragraph, at_top: bool) -> bool:
+        here, there = paragraph.lines[0].frame, last.lines[-1].frame
+        if here.page - there.page > 1 or here.ocr != there.ocr or CAPTION.match(paragraph.lines[0].text):
+            return False
+        # A table or a figure may float between the two halves of a sentence.
+        floated = last.filled and paragraph.lines[0].text[0].islower()
+        return (at_top if self._elements[-1] is last else floated) and continues(last, paragraph)
 
 
 def _fields_apart(lines: list[Line]) -> Iterator[Line]:
-    """Two filled fields on one line are two statements."""
-    for line in lines:
-        yield from ([[span] for span in line] if any(span.alone for span in line) else [line])
+    """Two filled fields or two tick boxes on one line are two statements."""
+    taken: Line = []
+    for line, below in zip(lines, [*lines[1:], []], strict=True):
+        line = [span for span in line if span not in taken] if taken else line
+        if len(line) > 1 and any(span.alone or span.text[0] in TICKS for span in line):
+            taken = [span for span in below if span.text[0].islower()]
+            for span, end in zip(line, [*(other.left for other in line[1:]), 1e9], strict=True):
+                yield [span]
+                yield from ([more] for more in taken if (span is line[0] or span.left <= more.left) and more.left < end)
+        elif line:
+            yield line

@@ -4,6 +4,7 @@ import ctypes
 import re
 from dataclasses import dataclass
 from itertools import repeat
+from unicodedata import normalize
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -26,6 +27,9 @@ _BOLD = re.compile(r"bold|black|heavy|demi|[-,.](bd|blk|b|bi|medi(ital)?)(it|cn|
 _PLAIN = re.compile(r"regular|roman|book|light|^cm|^sf", re.I)
 _ITALIC = re.compile(r"ital|obli|[-,.](bd)?(it|i|bi)$|^(cm|ec|sf)(bx)?(ti|sl)", re.I)
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|nimbusmon|^(cm|ec|sf)(sl)?tt", re.I)
+_ACCENTS = dict(zip("´`ˆ˜¨¸ˇ˚", "\u0301\u0300\u0302\u0303\u0308\u0327\u030c\u030a", strict=True))
+_DOUBLE_QUOTES = {"‘‘": "“", "’’": "”"}
+_PIECES = re.compile(f"[{''.join(_ACCENTS)}]|‘‘|’’")
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
 
 
@@ -61,7 +65,25 @@ class Glyphs:
         codes = np.fromiter(map(native.char_code, repeat(owner), range(count)), np.int64, count)
         astral = (codes > 0xFFFF) & (codes < 0x110000)
         readable = np.where(astral, codes, _READABLE[codes & 0xFFFF]).astype(np.uint32)
-        return cls(readable, _BOXES.of(native.char_box, range(count), owner))
+        glyphs = cls(readable, _BOXES.of(native.char_box, range(count), owner))
+        glyphs._compose()
+        return glyphs
+
+    def _compose(self) -> None:
+        """Typesetters draw an accent apart from its letter, and a double quote as two single ones."""
+        for match in _PIECES.finditer(self.text):
+            at = match.start()
+            if match[0] in _DOUBLE_QUOTES:
+                self.codes[at : at + 2] = ord(_DOUBLE_QUOTES[match[0]]), UNKNOWN
+                continue
+            middle = (self.corners[at, 0] + self.corners[at, 2]) / 2
+            for host in (at - 1, at + 1):
+                if 0 <= host < len(self.codes) and self.corners[host, 0] < middle < self.corners[host, 2]:
+                    letter = normalize("NFC", chr(self.codes[host]).replace("ı", "i") + _ACCENTS[match[0]])
+                    if len(letter) == 1:
+                        self.codes[host], self.codes[at] = ord(letter), UNKNOWN
+                        self.corners[at] = self.corners[host]
+                        break
 
     @property
     def text(self) -> str:

@@ -7,10 +7,11 @@ from hillock_desktop.formats.pdf.sheet import Span
 
 Line = list[Span]  # from left to right
 
+TICKS = "☐☒☑"
 BULLETS = "•◦▪▫■□●○‣⁃∙·►▶➢➤✓✔–—*-"
 _COUNTER = r"(?:\d{1,3}|[a-zA-Z]|([a-z])\1|[ivxl]{2,6}|[IVXL]{2,6})"
 _MARKER = re.compile(
-    rf"[{BULLETS}o](?= |$)|[•▪■●◦]|[☐☒☑]|(?:\d{{1,2}}(?:\.\d{{1,2}})+\.?(?= [^a-z%]|$))|(?:\(?{_COUNTER}[.)](?= |$|\())"
+    rf"[{BULLETS}](?= |$)|o(?= [A-Z]|$)|[•▪■●◦]|[{TICKS}]|(?:\d{{1,2}}(?:\.\d{{1,2}})+\.?(?= [^a-z%]|$))|(?:\(?{_COUNTER}[.)](?= |$|\())"
     r"|(?:\d{1,2}|[A-Z])—"
 )
 
@@ -33,6 +34,4 @@ def lines_of(spans: Iterable[Span]) -> list[Line]:
     for line in lines:
         if len(line) > 1:
             line.sort(key=lambda span: span.left)
-            # A word that is printed twice, slightly apart, is imitating bold type or a shadow.
-            line[1:] = [b for a, b in zip(line, line[1:]) if a.text != b.text or b.left - a.left > 0.2 * a.size]
     return lines

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from hillock_desktop.formats.parts import is_part_title
+from hillock_desktop.formats.pdf.cells import has_figures
 from hillock_desktop.formats.pdf.lines import Line, lines_of
 
 from hillock_desktop.formats.pdf.sheet import Sheet, Span, joined, usual_size
@@ -85,16 +86,25 @@ def _running(lines: list[Line], sheet: Sheet, others: list[_Edges]) -> int:
             if depth < 2 * _ZONE or (gap > 2.5 and _counts_pages(first, others)):
                 count = index + 1
                 continue
-        if depth > _ZONE or len(line) > 6 or (len(line) == 1 and is_part_title(first.text)):
+        if depth > _ZONE or (len(line) == 1 and is_part_title(first.text)):
             break
         numbered = any(_FOLIO.fullmatch(span.text) and _counts_pages(span, others) for span in (first, line[-1]))
-        if not (numbered and index == 0) and not all(_recurs(span, sheet, others) for span in line):
+        if not (numbered and index == 0) and sum(_recurs(span, sheet, others) for span in line) < 0.7 * len(line):
             break
         # A table's repeated header stands close above its rows, and a running head apart from the text.
-        in_table = inner is not None and len(inner) >= len(line) > 1 and gap < 2.8
-        if gap > 1.6 and not in_table:
+        in_table = inner is not None and len(inner) >= len(line) > 1 and gap < 2.8 and not numbered
+        if (gap > 1.6 or numbered) and not in_table:
             count = index + 1
-    return count
+    return count or int(_is_ruled_off(lines, sheet))
+
+
+def _is_ruled_off(lines: list[Line], sheet: Sheet) -> bool:
+    """Whether the last line of a page is a footer of its own, under a rule across the page."""
+    page = sheet.frame.bounds
+    if len(lines) < 2 or lines[0][0].base < page.bottom - 0.07 * (page.bottom - page.top) or len(lines[0]) > 3:
+        return False
+    between = [rule for rule in sheet.drawing.horizontals if lines[1][0].base < rule.at < lines[0][0].base]
+    return any(rule.end - rule.start > 0.7 * (page.right - page.left) for rule in between) and not has_figures(lines[0])
 
 
 def _counts_pages(span: Span, others: list[_Edges]) -> bool:

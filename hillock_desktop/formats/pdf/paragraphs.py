@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from hillock_desktop.formats.pdf.lines import BULLETS, Line, marker
+from hillock_desktop.formats.pdf.lines import BULLETS, TICKS, Line, marker
 from hillock_desktop.formats.pdf.sheet import BOLD, ITALIC, MONOSPACED, RAISED, Rect, Span, joined
 
 _STOP = re.compile(r"[.!?:;][\"'”’)\]*]*$")
@@ -56,7 +56,8 @@ def paragraphs_of(rows: list[Line], column: Rect) -> list[Paragraph]:
     for paragraph in paragraphs:
         last_line = paragraph.lines[-1]
         paragraph.centred = all(_is_centred(line, column) for line in paragraph.lines)
-        paragraph.filled = column.right - last_line.right < max(6 * last_line.size, 0.15 * (column.right - column.left))
+        width, em = column.right - column.left, last_line.size
+        paragraph.filled = width > 15 * em and column.right - last_line.right < max(6 * em, 0.15 * width)
     return paragraphs
 
 
@@ -95,7 +96,7 @@ def _leading(lines: list[Span]) -> dict[float, float]:
 
 def _right_edge(paragraph: list[Span], line: Span, rights: list[float], column: Rect) -> float:
     """How far the last line could have run. A quotation or an abstract is narrower than its column."""
-    if len(paragraph) > 1:
+    if len(paragraph) > 1 and len(paragraph[-2].text) > 25:
         return max(line.right, *(earlier.right for earlier in paragraph[-4:]))
     last = paragraph[-1]
     flush = bisect_left(rights, last.right + 0.5) - bisect_left(rights, last.right - 0.5)
@@ -115,7 +116,7 @@ def _runs_on(paragraph: list[Span], line: Span, edge: float, leading: float, col
     if not alike_in_size(last, line) and not (mid_sentence and abs(last.size - line.size) < 0.25 * em):
         small_capitals = last.text.isupper() and last.text.endswith(":") and last.size < line.size
         return small_capitals and edge - last.right < 3 * em
-    if line.styles[0] & RAISED or (
+    if line.styles[0] & RAISED or line.text[0] in TICKS or (
         label and label in BULLETS and (label not in "–—-*" or stopped or marker(paragraph[0].text))
     ):
         return False
@@ -127,6 +128,8 @@ def _runs_on(paragraph: list[Span], line: Span, edge: float, leading: float, col
     centred = abs(last.middle - line.middle) < 0.5 * em and abs(last.left - line.left) > 0.5 * em
     room = edge - last.right + (last.left - column.left if centred else 0)
     short = room > 1.25 * needed + 1.5 * em
+    # In a column of names or addresses, the longest line shows no margin.
+    short = short or (not centred and last.text.count(" ") < 3 and last.text[-1].isalpha() and len(last.text) < 28 and column.right - column.left < 16 * em)
     if mid_sentence:
         return not short or room < 0.6 * (column.right - column.left) or len(last.text) > 25
     if label:

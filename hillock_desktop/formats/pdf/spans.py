@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from hillock_desktop.formats.pdf.document import Placement
 from hillock_desktop.formats.pdf.glyphs import UNKNOWN, Flags, Glyphs, Indices, Words
 from hillock_desktop.formats.pdf.native import Floats
-from hillock_desktop.formats.pdf.sheet import MONOSPACED, RAISED, STRUCK, UNDERLINED, Drawing, Frame, Span
+from hillock_desktop.formats.pdf.sheet import ITALIC, MONOSPACED, RAISED, STRUCK, UNDERLINED, Drawing, Frame, Span
 from hillock_desktop.formats.pdf.superscripts import settle_inside
 
-_LEADER = re.compile(r" ?(?:[.·…] ?){5,}")
+_LEADER = re.compile(r" ?(?:[.·…] ?){5,}|(?<= )\.{2,4}$")
 _SPACED_OUT = re.compile(r"(?:\S ){5}\S(?: |$)")
+_LIGATURES = [ord(first) << 8 | ord(second) for first, second in ("ff", "fi", "fl", "ft", "ti", "tt", "Th")]
 _CELL_GAP = 0.75  # in ems, like every gap here: a word space is about 0.3
 
 
@@ -40,6 +41,7 @@ def spans_of(
     left, right = np.where(last[:, 0] < first[:, 0], last[:, 0], left), np.maximum(first[:, 2], last[:, 2])
     page = frame.bounds
     chosen = chosen & (right > page.left) & (left < page.right) & (base > page.top) & (base - words.sizes < page.bottom)
+    chosen &= _printed_once(glyphs, words, left, base)
     if not chosen.any():
         return []
     placed = _Placed(*(a[chosen] for a in (words.starts, words.ends, left, right, base, words.sizes, words.styles)))
@@ -50,7 +52,7 @@ def spans_of(
     backwards = (placed.left[1:] < placed.left[:-1] - 0.5 * em) & ~_right_to_left(glyphs.codes[placed.starts[1:]])
     new_line = (np.abs(np.diff(placed.base)) > 0.55 * em) | backwards
     breaks = new_line | _cell_edges(placed, glyphs, gaps, new_line, drawing)
-    spaced = np.where(placed.starts[1:] > placed.ends[:-1], gaps > 0.06, gaps > 0.17)
+    spaced = np.where(placed.starts[1:] > placed.ends[:-1], (gaps > 0.06) | ~_after_ligature(placed, glyphs), gaps > 0.17)
     firsts = np.flatnonzero(np.concatenate(([True], breaks)))
     owner = np.concatenate(([0], np.cumsum(breaks)))
 
@@ -87,13 +89,33 @@ def spans_of(
             _close_up(span, gaps[inner][spaced[inner]])
     for index in set(owner[raised].tolist()):
         settle_inside(spans[index])
-    if chr(UNKNOWN) in text or _LEADER.search(text):
+    if chr(UNKNOWN) in text or ".." in text or ". . ." in text or "…" in text or "··" in text:
         return [piece for span in spans for piece in _without_filler(span)]
     return spans
 
 
+def _printed_once(glyphs: Glyphs, words: Words, left: Floats, base: Floats) -> Flags:
+    """False for a word that is printed over its like, to imitate bold type or a shadow."""
+    order = np.lexsort((left, np.round(base / 3)))
+    reach, initials, lengths = 0.12 * words.sizes[order][1:], glyphs.codes[words.starts], words.ends - words.starts
+    close = (np.abs(np.diff(left[order])) < reach) & (np.abs(np.diff(base[order])) < reach)
+    again = close & (initials[order][1:] == initials[order][:-1]) & (np.diff(lengths[order]) == 0)
+    once = np.ones(len(left), bool)
+    once[np.maximum(order[1:], order[:-1])[again]] = False
+    return once
+
+
 def _right_to_left(codes: NDArray[np.uint32]) -> Flags:
     return (codes >= 0x590) & (codes < 0x900)
+
+
+def _after_ligature(words: _Placed, glyphs: Glyphs) -> Flags:
+    """Where a space that leaves no gap may be part of a ligature, and not just under the overhang of an "f"."""
+    last, before, following = (glyphs.codes[at] for at in (words.ends[:-1] - 1, words.ends[:-1] - 2, words.starts[1:]))
+    overhangs = (last == ord("f")) & (words.styles[:-1] & ITALIC > 0)
+    in_word = (following >= ord("a")) & (following <= ord("z")) & ~overhangs
+    ligature: Flags = np.isin(before << 8 | last, _LIGATURES) & in_word
+    return ligature
 
 
 def _cell_edges(words: _Placed, glyphs: Glyphs, gaps: Floats, new_line: Flags, drawing: Drawing) -> Flags:

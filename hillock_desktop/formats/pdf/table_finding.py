@@ -1,31 +1,55 @@
 """Finding the tables that no grid frames: runs of lines whose cells stand above one another."""
 
 from collections.abc import Iterator
+from enum import Enum, auto
 
-from hillock_desktop.formats.pdf.cells import has_figures, is_figure, is_year, reads_on
+from hillock_desktop.formats.pdf.cells import has_figures, is_bold, is_figure, is_year, reads_on
 from hillock_desktop.formats.pdf.lines import Line
-from hillock_desktop.formats.pdf.sheet import BOLD
 from hillock_desktop.formats.tables import is_unit_line
 
 _WIDEST_STEP = 3.6  # ems between two rows
 _MOST_LABELS = 4  # lines in a row that hold a label and nothing else
 
 
-def stretches(lines: list[Line]) -> Iterator[tuple[bool, list[Line]]]:
-    """The lines in order, in stretches, each with whether it is a table."""
+class Shape(Enum):
+    TEXT = auto()
+    TABLE = auto()
+    BLANKS = auto()  # a form's entries, each with its name in brackets under it
+
+
+def stretches(lines: list[Line]) -> Iterator[tuple[Shape, list[Line]]]:
     done = index = 0
     while index < len(lines):
-        end = _end(lines, index) if len(lines[index]) > 1 else index
-        if end - index < 2 or not _is_table(lines[index:end]):
+        if len(lines[index]) < 2:
             index += 1
             continue
-        start = _start(lines, index, end, done)
+        if (end := _end_of_blanks(lines, index)) > index:
+            shape, start = Shape.BLANKS, index
+        elif _is_table(lines[index : (end := _end(lines, index))]) or _is_lone_column(lines, index, end, done):
+            shape, start = Shape.TABLE, _start(lines, index, end, done)
+        else:
+            index += 1
+            continue
         if start > done:
-            yield False, lines[done:start]
-        yield True, lines[start:end]
+            yield Shape.TEXT, lines[done:start]
+        yield shape, lines[start:end]
         done = index = end
     if done < len(lines):
-        yield False, lines[done:]
+        yield Shape.TEXT, lines[done:]
+
+
+def _end_of_blanks(lines: list[Line], start: int) -> int:
+    names = lines[start + 1] if start + 1 < len(lines) else []
+    if not 1 < len(names) <= len(lines[start]) or names[0].base - lines[start][0].base > 2.5 * names[0].size:
+        return start
+    if not all(span.text[0] == "(" and len(span.text) > 5 and span.text[1].isupper() for span in names):
+        return start
+    return start + 2 + (start + 2 < len(lines) and not all(span.text.endswith(")") for span in names))
+
+
+def _is_lone_column(lines: list[Line], index: int, end: int, floor: int) -> bool:
+    """One row of figures is a table too, if names stand over it."""
+    return has_figures(lines[index]) and len(lines[index]) > 2 and _start(lines, index, end, floor) < index
 
 
 def _is_table(lines: list[Line]) -> bool:
@@ -67,6 +91,9 @@ def _end(lines: list[Line], start: int) -> int:
             break
         if in_margin and first.right > row[-1].left + first.size and first.left < row[0].right:
             break
+        introduces = len(first.text) > 50 and first.text.endswith(":") and step > 1.8 and not is_bold(line)
+        if introduces and in_margin and has_data and index + 1 < len(lines) and lines[index + 1][0].left > first.right - 200 > margin:
+            break
         wraps = step < 1.5 and (not in_margin or reads_on(above[0].text, first.text))
         if end == index and (wraps or (first.order < drawn and step < 1.6) or is_figure(first.text) and not in_margin):
             end = index + 1
@@ -83,10 +110,11 @@ def _crosses(line: Line, row: Line) -> bool:
 def _is_new_header(line: Line, row: Line, step: float, labels: int) -> bool:
     if has_figures(line) or not has_figures(row):
         return False
-    if all(is_year(span.text) for span in line[1:]) and (len(line) > 2 or step > 2 or labels > 0):
-        return True
     set_apart = step > 2 or labels > 0
-    return set_apart and (all(span.wholly(BOLD) for span in line) or line[0].left > row[0].right)
+    if all(is_year(span.text) for span in line[1:]):
+        return len(line) > 2 or set_apart
+    unlabelled = line[0].left > row[0].right
+    return (set_apart and (is_bold(line) or unlabelled)) or (unlabelled and is_bold(line))
 
 
 def _start(lines: list[Line], first: int, end: int, floor: int) -> int:
@@ -95,14 +123,18 @@ def _start(lines: list[Line], first: int, end: int, floor: int) -> int:
     margin, right = min(line[0].left for line in rows), max(line[-1].right for line in rows)
     labels_end = sorted(line[0].right for line in rows if line[0].left < margin + 4 * line[0].size)
     second = min((line[1].left for line in rows if line[0].left < margin + 4 * line[0].size), default=right)
+    top = first
+    # The name of the first group may stand between the header and the rows.
+    if first - 1 > floor and has_figures(lines[first]) and lines[first - 1][-1].right < second:
+        first -= 1
     while first > floor:
         line, below = lines[first - 1], lines[first][0]
         span = line[0]
-        over_figures = span.left > labels_end[len(labels_end) // 2] and span.middle > second
+        over_figures = span.left > labels_end[len(labels_end) // 2] and span.right > second
         is_title = abs(span.middle - (margin + right) / 2) < span.size and span.left < second
         if below.base - span.base > 2.2 * span.size or not over_figures or is_title or span.size > 1.2 * below.size:
             break
         if is_unit_line(span.text) and len(line) == 1:
             break
-        first -= 1
-    return first
+        top = first = first - 1
+    return top

@@ -27,7 +27,7 @@ def unwrapped(lines: Sequence[Span]) -> tuple[str, list[int]]:
 
 def _ending(text: str, following: str, earlier: str) -> str:
     last = text[-1]
-    if last not in "-–—/._=:":
+    if last not in "-–—/._=:@":
         return text + " "
     if last == "-" and text[-2:-1].isalpha() and following[0].isalpha():
         # "short- and long-term" leaves its first hyphen hanging.
