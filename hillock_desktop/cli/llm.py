@@ -55,7 +55,7 @@ def run_use(args: argparse.Namespace) -> None:
     run_setup(args)
 
 
-def offer_setup(_engine: object = None, *, agreed: bool = False) -> bool:
+def offer_setup(*, agreed: bool = False) -> bool:
     """Whether a language model is ready afterwards. Without a terminal to ask in, nothing is set up."""
     from hillock_desktop.engine import wording
 

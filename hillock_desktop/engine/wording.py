@@ -142,7 +142,7 @@ class Wording:
             return self._running[1]
 
     def _related(self, reply: Reply, history: Sequence[tuple[str, Reply]]) -> list[Citation]:
-        """Other asserted facts about the answer's entities. Taking them from the cited documents keeps them in scope."""
+        """Other asserted facts about the answer's entities, from the cited documents alone, so in scope."""
         from hillock_desktop.store.graph import Graph
 
         view = View(all_scopes=True, documents=frozenset(citation.document_id for citation in reply.citations))

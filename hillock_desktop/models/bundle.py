@@ -1,15 +1,16 @@
-"""The weights inside a packaged Hillock: a zip of Zstandard files, which is never unpacked as a whole.
+"""The weights and large libraries in a packaged Hillock: a zip of Zstandard files, which is never unpacked as a whole.
 
 It is appended to the executable. A macOS app has it among its resources, since appending would break the signature.
 """
 
 import functools
 import hashlib
-import os
+import shutil
 import sys
+import threading
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,6 +18,7 @@ from hillock_desktop.domain.errors import ModelError
 from hillock_desktop.models.download import checksum
 
 MACOS_NAME = "weights.zip"
+DAMAGED = "This copy of Hillock is damaged or incomplete. Copy or download it again."
 _CHUNK = 1 << 20
 
 
@@ -29,7 +31,7 @@ def archive() -> zipfile.ZipFile | None:
     try:
         return zipfile.ZipFile(program.parents[1] / "Resources" / MACOS_NAME if sys.platform == "darwin" else program)
     except (OSError, zipfile.BadZipFile) as error:
-        raise _damaged() from error
+        raise ModelError(DAMAGED) from error
 
 
 def names(folder: str) -> list[str]:
@@ -54,25 +56,26 @@ def is_intact(name: str) -> bool:
         return False
 
 
-def extract(name: str, root: Path) -> Path:
+def cached(name: str, root: Path) -> Path:
     """For what must be a file of its own. A copy that is already there is used if its checksum is right."""
     target = root / name
-    if target.is_file() and checksum(target) == _sha256(name):
-        return target
-    partial = target.with_name(f"{target.name}.{os.getpid()}.part")
+    if not (target.is_file() and checksum(target) == _sha256(name)):
+        unpack(name, target)
+    return target
+
+
+def unpack(name: str, target: Path) -> None:
+    """The file appears whole, even while another thread or process unpacks it too."""
+    partial = target.with_name(f"{target.name}.{threading.get_native_id()}.part")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with _opened(name) as stream, partial.open("wb") as file:
-            while chunk := stream.read(_CHUNK):
-                file.write(chunk)
-        if checksum(partial) != _sha256(name):
-            raise _damaged()
-        return partial.replace(target)
+            shutil.copyfileobj(stream, file, _CHUNK)
+        partial.replace(target)
     except OSError as error:
-        raise ModelError(f"Could not unpack {target.name} into {target.parent}: {error.strerror}.") from error
-    finally:
-        if partial.exists():
+        with suppress(OSError):
             partial.unlink()
+        raise ModelError(f"Could not unpack {target.name} into {target.parent}: {error.strerror}.") from error
 
 
 def _sha256(name: str) -> str:
@@ -95,8 +98,4 @@ def _opened(name: str) -> Iterator[BinaryIO]:
         with zstandard.ZstdDecompressor().stream_reader(packed.open(entry), _CHUNK) as stream:
             yield stream
     except (zstandard.ZstdError, zipfile.BadZipFile) as error:
-        raise _damaged() from error
-
-
-def _damaged() -> ModelError:
-    return ModelError("This copy of Hillock is damaged or incomplete. Copy or download it again.")
+        raise ModelError(DAMAGED) from error

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hillock_desktop.domain.errors import ModelError
 from hillock_desktop.domain.locations import models_folder
+from hillock_desktop.models import bundle
 from hillock_desktop.models.download import Progress, checksum, fetch, no_progress
 from hillock_desktop.models.manifest import Model, RemoteFile, manifest
 
@@ -13,29 +14,38 @@ RECEIPT = "receipt.json"
 
 
 def missing() -> list[Model]:
+    if bundle.archive():
+        return []
     return [model for model in manifest().values() if not _receipt(model, models_folder())]
 
 
 def damaged() -> list[Model]:
     """Installed models whose files differ from their receipt. Reads every byte."""
+    if bundle.archive():
+        return [model for model in manifest().values() if not all(map(bundle.is_intact, bundle.names(model.name)))]
     absent = missing()
     return [model for model in manifest().values() if model not in absent and not _is_intact(model, models_folder())]
 
 
 def folder(name: str) -> Path:
-    if not _receipt(manifest()[name], models_folder()):
+    if bundle.archive():
+        for file in bundle.names(name):
+            bundle.cached(file, models_folder())
+    elif not _receipt(manifest()[name], models_folder()):
         raise ModelError(f"The {name} model is not installed. Run `hillock models download`.")
     return models_folder() / name
 
 
 def source(name: str, file: str) -> Path | bytes:
     """One file of a model, for a runtime to load."""
-    return folder(name) / file
+    return bundle.read(f"{name}/{file}") if bundle.archive() else folder(name) / file
 
 
 def download(progress: Progress = no_progress) -> None:
     """Install every model that is missing or damaged."""
     wanted = missing() + damaged()
+    if wanted and bundle.archive():
+        raise ModelError(bundle.DAMAGED)
     total, before = sum(file.size for model in wanted for file in model.files), 0
     for model in wanted:
         from hillock_desktop.models.assembly import assemble
@@ -61,11 +71,17 @@ def export_to(target: Path) -> None:
     if target.resolve() == models_folder().resolve():
         raise ModelError(f"{target} is where the models are installed. Name another folder.")
     for name in manifest():
-        shutil.copytree(folder(name), target / name, dirs_exist_ok=True)
+        if bundle.archive():
+            for file in bundle.names(name):
+                bundle.cached(file, target)
+        else:
+            shutil.copytree(folder(name), target / name, dirs_exist_ok=True)
 
 
 def import_from(origin: Path) -> None:
     """Install what `export_to` wrote. Nothing changes unless all of it checks out."""
+    if bundle.archive():
+        raise ModelError("This copy of Hillock has its models built in, so there is nothing to import.")
     for model in manifest().values():
         if not _is_intact(model, origin):
             raise ModelError(

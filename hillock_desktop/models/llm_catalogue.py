@@ -66,7 +66,7 @@ def download(model: LanguageModel, progress: Progress) -> None:
         published = hub.get_hf_file_metadata(url, token=False)
     except Exception as error:  # the hub's client passes on the errors of whichever HTTP library it uses
         raise ModelError(
-            f"Could not reach {model.name} on huggingface.co. Check the connection, or choose a GGUF file that you have."
+            f"Could not reach {model.name} on huggingface.co. Check the connection, or choose a GGUF file."
         ) from error
     fetch(
         url,
@@ -80,7 +80,7 @@ def download(model: LanguageModel, progress: Progress) -> None:
 def file_of(model: LanguageModel) -> Path:
     """llama.cpp wants a file of its own, so the built-in model is unpacked here, on its first use."""
     if model.origin is Origin.BUNDLED:
-        return bundle.extract(model.source, models_folder())
+        return bundle.cached(model.source, models_folder())
     return _downloaded(model.source) if model.origin is Origin.CATALOGUE else Path(model.source)
 
 

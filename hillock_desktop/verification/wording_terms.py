@@ -33,9 +33,9 @@ _MONTHS = _words("january february march april may june july august september oc
 # Words that state a quantity or a time with no digit and no capital, or that change what a number means.
 _MEASURES = frozenset(
     _words(
-        "hundred thousand million billion trillion dozen half quarter double triple minute hour day week fortnight month "
-        "year decade century today yesterday tomorrow noon midnight spring summer autumn winter am pm bc ad % $ € £ ¥ "
-        "cent mm cm m km mile foot inch g kg tonne ton litre gallon"
+        "hundred thousand million billion trillion dozen half quarter double triple minute hour day week fortnight "
+        "month year decade century today yesterday tomorrow noon midnight spring summer autumn winter am pm bc ad "
+        "% $ € £ ¥ cent mm cm m km mile foot inch g kg tonne ton litre gallon"
     )
 )
 _CURRENCIES = frozenset("$€£¥")
@@ -53,7 +53,7 @@ def invented(statement: Doc, proof: Doc, question: Doc) -> bool:
     if not _quantities(statement.text) <= _quantities(proof.text):
         return True
     known = _forms(proof)
-    # The first word of a sentence has a capital whatever it is, so there a word that the user typed in lower case is safe.
+    # Any first word has a capital. One that the user typed in lower case is no name.
     typed = {fold(token.lemma_) for token in question if token.is_lower}
     for token in statement:
         if _is_name(token) and not _is_among(token, known) and not (token.i == 0 and fold(token.lemma_) in typed):
