@@ -10,12 +10,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from hillock_desktop.domain.documents import SHARED, View
+from hillock_desktop.domain.replies import Mode
 from hillock_desktop.gui.kit.bridge import Bridge
 
 if TYPE_CHECKING:
     from hillock_desktop.engine.engine import Engine
 
-POLL_MS = 700
+POLL_MS = 500
 
 
 class Workspace(QObject):
@@ -23,15 +24,18 @@ class Workspace(QObject):
     changed = Signal()  # the vault was written, here or by another program
     scope_changed = Signal()
     theme_changed = Signal()
+    mode_changed = Signal()
+    closing = Signal()
     engine_event = Signal(object)
     answered = Signal(object)  # a Reply
 
     # What a view asks of the window.
     open_citation = Signal(object)  # a Citation; one without sentences opens its document at the start
-    ask = Signal(str)
+    ask = Signal(str)  # a question made of a document's words, so it is erased with its answer
     ask_documents = Signal(object)  # limit the next questions to these Documents
     show_entities = Signal(object)  # a tuple of entity ids, to be lit in the graph
-    add_files = Signal()
+    add_files = Signal()  # through a dialog
+    add_paths = Signal(object)  # a list of files and folders
     notify = Signal(str)
 
     def __init__(self, engine: Engine, parent: QObject | None = None) -> None:
@@ -41,12 +45,13 @@ class Workspace(QObject):
         self.run = self.bridge.run
         self.scope = SHARED  # where new documents, notes and conversations go
         self.all_scopes = False
+        self.mode = Mode.STRICT
         self.last_path: tuple[int, ...] = ()  # the entities of the latest answer
-        self._version: object = None
+        self._version = engine.vault.version()
         self._poll = QTimer(self, interval=POLL_MS)
-        self._poll.timeout.connect(self._check_version)
+        self._poll.timeout.connect(self._check_if_free)
         self._poll.start()
-        self._check_version()
+        self.bridge.wrote.connect(self.check_version)
         engine.events.subscribe(lambda event: self.bridge.post(partial(self.engine_event.emit, event)))
 
     @property
@@ -58,16 +63,33 @@ class Workspace(QObject):
             self.scope, self.all_scopes, self.last_path = scope, all_scopes, ()
             self.scope_changed.emit()
 
+    def set_mode(self, mode: Mode) -> None:
+        self.mode = mode
+        self.mode_changed.emit()
+
     def close(self) -> None:
+        self.closing.emit()
         self._poll.stop()
         self.bridge.close()
 
-    def _check_version(self) -> None:
+    def pause(self, paused: bool) -> None:
+        """Stop looking at the vault, while its file is being replaced."""
+        if paused:
+            self._poll.stop()
+        else:
+            self._poll.start()
+
+    def check_version(self) -> None:
         self.run(self, self.engine.vault.version, self._compare_version, lambda _: None, key="version")
 
-    def _compare_version(self, version: object) -> None:
+    def _check_if_free(self) -> None:
+        """Or a busy ingest would restart slow reads before any of them ended."""
+        if not self.bridge.pending["read"]:
+            self.check_version()
+
+    def _compare_version(self, version: int) -> None:
         previous, self._version = self._version, version
-        if previous not in (None, version):
+        if previous != version:
             self.changed.emit()
 
 

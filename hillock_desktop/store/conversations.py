@@ -19,7 +19,7 @@ from hillock_desktop.store.vault import Vault
 _CITED_FIELDS = ("status", "text", "answer", "confidence", "citations", "closest", "elapsed_ms")
 _AMBIGUOUS = "The question could be read in more than one way."
 
-# A reply is hidden while a source is being erased, and for as long as one sits in a scope that its conversation cannot see.
+# A reply is hidden while a source is being erased, and while one is in a scope that its conversation cannot see.
 _REPLIES = """replies r JOIN turns t ON t.id = r.turn_id JOIN conversations c ON c.id = t.conversation_id
     LEFT JOIN reply_details x ON x.reply_id = r.id LEFT JOIN documents asked ON asked.id = r.document_id
     WHERE NOT EXISTS (
@@ -73,7 +73,7 @@ def turns(vault: Vault, conversation_id: int) -> list[Turn]:
 
 
 def add(vault: Vault, view: View, conversation_id: int | None, turn: Turn, offered: bool) -> tuple[int, int] | None:
-    """Returns the ids of the conversation, which is started if need be, and of the turn; None if nothing may be kept."""
+    """Returns the ids of the conversation, which is started if need be, and of the turn, if it is kept."""
     with vault.write() as db:
         responses = [response for response in turn.responses if _sources_exist(db, response)]
         if offered and not any(_sources(response) for response in responses):

@@ -2,6 +2,7 @@
 
 import logging
 import traceback
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -10,7 +11,7 @@ from typing import Any, Literal, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
-from hillock_desktop.domain.errors import Cancelled, HillockError
+from hillock_desktop.domain.errors import Cancelled, HillockError, describe
 
 T = TypeVar("T")
 Lane = Literal["read", "write", "ask", "pages", "long"]
@@ -21,27 +22,22 @@ _THREADS: dict[Lane, int] = {"read": 2, "write": 1, "ask": 1, "pages": 1, "long"
 log = logging.getLogger(__name__)
 
 
-def describe(error: Exception) -> str:
-    if isinstance(error, HillockError | OSError):
-        return str(error)
-    return f"Something went wrong inside Hillock ({type(error).__name__}). Try again."
-
-
 class Bridge(QObject):
     failed = Signal(str)  # a failure that no caller asked to handle
+    wrote = Signal()
     _arrived = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._lanes = {lane: ThreadPoolExecutor(count, f"gui-{lane}") for lane, count in _THREADS.items()}
         self._newest: dict[tuple[int, str], object] = {}
-        self._pending = 0
+        self.pending: Counter[Lane] = Counter()
         self._closed = False
         self._arrived.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
     def idle(self) -> bool:
-        return self._pending == 0
+        return not self.pending.total()
 
     def run(
         self,
@@ -55,7 +51,7 @@ class Bridge(QObject):
     ) -> None:
         """Call `work` on a worker, then `done` or `failed` on the GUI thread, unless `owner` is gone by then.
 
-        Of one owner's jobs with the same `key`, only the newest is reported, and older ones that still wait are skipped.
+        Of one owner's jobs with the same `key`, only the newest is reported; older ones that still wait are skipped.
         """
         if self._closed:
             return
@@ -67,7 +63,9 @@ class Bridge(QObject):
             return key is not None and self._newest.get(slot) is not ticket
 
         def report(callback: Callable[[Any], Any] | None, value: object) -> None:
-            self._pending -= 1
+            self.pending[lane] -= 1
+            if lane == "write":
+                self.wrote.emit()
             if superseded():
                 return
             self._newest.pop(slot, None)
@@ -83,7 +81,7 @@ class Bridge(QObject):
                     log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
                 self.post(partial(report, failed or self.report_failure, error))
 
-        self._pending += 1
+        self.pending[lane] += 1
         self._lanes[lane].submit(job)
 
     def post(self, call: Callable[[], Any]) -> None:
@@ -96,10 +94,10 @@ class Bridge(QObject):
             self.failed.emit(describe(error))
 
     def close(self) -> None:
-        """Drop the reads that wait, and finish the writes."""
+        """Drop the reads that wait and finish the writes. Closing the engine ends what runs on the slow lanes."""
         self._closed = True
         for lane, pool in self._lanes.items():
-            pool.shutdown(wait=lane == "write", cancel_futures=lane != "write")
+            pool.shutdown(wait=lane not in ("pages", "long"), cancel_futures=lane != "write")
 
     def _call(self, call: Callable[[], Any]) -> None:
         if not self._closed:

@@ -74,9 +74,7 @@ def field(name: str, text: str = "", *, secret: bool = False) -> QLineEdit:
     return widget
 
 
-def ask_text(
-    parent: QWidget, title: str, body: str, entry: QLineEdit, verb: str, then: Callable[[str], Any]
-) -> None:
+def ask_text(parent: QWidget, title: str, body: str, entry: QLineEdit, verb: str, then: Callable[[str], Any]) -> None:
     dialog = Dialog(parent, title, body, entry, verb=verb)
     dialog.ok.setEnabled(bool(entry.text()))
     entry.textChanged.connect(lambda text: dialog.ok.setEnabled(bool(text.strip())))
@@ -109,12 +107,13 @@ def open_folder(parent: QWidget, title: str, then: Callable[[Path], Any]) -> Non
     dialog.open()
 
 
-def save_file(parent: QWidget, title: str, name: str, then: Callable[[Path], Any]) -> None:
+def save_file(parent: QWidget, title: str, name: str, then: Callable[[Path], Any], *, replaces: bool = True) -> None:
     """Suggest `name`; its suffix is added to a name typed without one."""
     suffix = Path(name).suffix
     dialog = _file_dialog(parent, title, f"*{suffix}", QFileDialog.FileMode.AnyFile, lambda paths: then(paths[0]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replaces)
     dialog.selectFile(name)
     dialog.open()
 

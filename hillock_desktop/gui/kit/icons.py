@@ -28,7 +28,10 @@ def set_icon(target: QAbstractButton | QAction | QLabel, name: str, color: str =
 
 
 def recolor(root: QObject) -> None:
+    """Bring icons up to date with the theme, and any widget that has a `recolor()` of its own."""
     for child in root.findChildren(QObject):
+        if own := getattr(child, "recolor", None):
+            own()
         if isinstance(child, QAbstractButton | QAction | QLabel) and (glyph := child.property("glyph")):
             name, color, size = glyph.split()
             set_icon(child, name, color, int(size))

@@ -74,12 +74,14 @@ def glyph(name: str, color: str = "muted", size: int = 16) -> QLabel:
 
 
 class ElidedLabel(QLabel):
-    """One line that shortens itself rather than widen its parent."""
+    """One line that shortens itself rather than widen its parent. One that `yields` takes only the room left over."""
 
-    def __init__(self, text: str = "", role: str = "") -> None:
+    def __init__(self, text: str = "", role: str = "", *, yields: bool = False) -> None:
         super().__init__()
         styled(self, role).setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)
+        if yields:
+            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(16, super().minimumSizeHint().height())
@@ -190,6 +192,18 @@ def header(title: str, *tools: Item) -> QFrame:
     bar = panel(row(label(title, "title"), 8, STRETCH, *tools, margins=(20, 0, 14, 0)), "bar")
     bar.setFixedHeight(52)
     return bar
+
+
+def centred(content: QWidget, width: int, margins: Margins = 0) -> QBoxLayout:
+    """A column of readable width in the middle of whatever room there is."""
+    content.setMaximumWidth(width)
+    layout = row(STRETCH, content, STRETCH, spacing=0, margins=margins)
+    layout.setStretch(1, 1000)
+    return layout
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def clear(layout: QLayout) -> None:

@@ -1,0 +1,58 @@
+"""What a conversation shows before its first question."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from hillock_desktop.domain.documents import Document
+from hillock_desktop.domain.locations import resources
+from hillock_desktop.gui.kit.cards import QuestionCard
+from hillock_desktop.gui.kit.icons import app_icon
+from hillock_desktop.gui.kit.widgets import STRETCH, button, centred, column, counted, label, panel, row
+from hillock_desktop.gui.workspace import Workspace
+
+SAMPLE = resources() / "sample" / "Larkspur briefing.pdf"
+ANSWERED = (
+    "Who designed the Petrel turbine?",
+    "How soon must invoices be paid?",
+    "Where was the founder of Larkspur Tidal born?",
+)
+REFUSED = "Who acquired Larkspur Tidal?"
+
+
+class Welcome(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        emblem = label()
+        emblem.setPixmap(app_icon().pixmap(52, 52))
+        self.title, self.body = label("", "hero"), label("", "muted", wrap=True)
+        for widget in (emblem, self.title, self.body):
+            widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.add = button("Add documents", workspace.add_files.emit, icon="plus", role="primary")
+        self.sample = button("Try the sample", lambda: workspace.add_paths.emit([SAMPLE]), icon="sparkles")
+        self._start = panel(row(STRETCH, self.add, self.sample, STRETCH))
+        self.questions = [*map(QuestionCard, ANSWERED), QuestionCard(REFUSED, "not in the sample")]
+        for card in self.questions:
+            card.pressed.connect(lambda card=card: self.chosen.emit(card.question))
+        self._to_try = panel(column(label("QUESTIONS TO TRY", "eyebrow"), *self.questions, spacing=6))
+        content = panel(column(emblem, 4, self.title, self.body, 12, self._start, self._to_try))
+        self.setLayout(column(STRETCH, centred(content, 440), STRETCH, margins=20))
+        self._start.hide()
+        self._to_try.hide()
+
+    def show_documents(self, documents: Sequence[Document], reading: bool) -> None:
+        promise = "Every answer comes with the sentence that proves it. Where there is none, Hillock says so."
+        if documents:
+            self.title.setText(f"Ask {counted(len(documents), 'document')}" if documents[1:] else "Ask your document")
+            self.body.setText(promise)
+        elif reading:
+            self.title.setText("Reading…")
+            self.body.setText("You can ask a document as soon as its text is in.")
+        else:
+            self.title.setText("Drop your documents here")
+            self.body.setText(f"PDFs, scans, Office files or whole folders. They stay on this computer. {promise}")
+        self._start.setVisible(not documents and not reading)
+        self._to_try.setVisible(any(document.name == SAMPLE.name for document in documents))

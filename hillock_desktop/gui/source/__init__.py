@@ -1,0 +1,1 @@
+"""The pane that shows a citation in its document."""
