@@ -29,7 +29,7 @@ def register(subparsers: Subparsers) -> None:
         description="Adds files and folders. An unchanged file is left alone, a changed one replaces its old version, "
         "and an interrupted one goes on from where it was. One bad file stops no other, and makes the exit status 1.",
     )
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, or a folder with all that is in it")
     parser.add_argument("--scope", default="", metavar="S", help="the client, project or case (default: shared)")
     parser.add_argument(
         "--until", choices=("text", "vectors", "facts"), default="facts", help="the last stage to run (default: facts)"
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     password = read_secret(args.password_file) if args.password_file else None
     with open_engine(args, create=True) as engine:
 
-        def ingest(paths: list[Path], password: str | None) -> list[Outcome]:
+        def ingest(paths: list[str], password: str | None) -> list[Outcome]:
             with progress_line(engine.events):
                 return engine.library.ingest(paths, args.scope, Stage[args.until.upper()], password)
 
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
             while can_prompt() and (document := outcomes[number].document) and document.needs_password:
                 if not (typed := prompt_secret(f"Password of {document.name!r} (Enter skips it): ")):
                     break
-                (again,) = ingest([Path(outcome.path)], typed)
+                (again,) = ingest([outcome.path], typed)
                 outcomes[number] = again
     return report(outcomes)
 

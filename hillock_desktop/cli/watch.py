@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import sys
 import time
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hillock_desktop.cli.common import Subparsers, open_engine, show, tell
@@ -24,11 +23,11 @@ def register(subparsers: Subparsers) -> None:
     )
     actions = parser.add_subparsers(title="actions", dest="action", metavar="ACTION", required=True)
     action = actions.add_parser("add", help="watch a folder, and add its files now")
-    action.add_argument("folder", type=Path, metavar="FOLDER")
+    action.add_argument("folder", metavar="FOLDER")
     action.add_argument("--scope", default="", metavar="S", help="the scope of its files (default: shared)")
     action.set_defaults(run=add)
     action = actions.add_parser("remove", help="stop watching a folder; its documents stay")
-    action.add_argument("folder", type=Path, metavar="FOLDER")
+    action.add_argument("folder", metavar="FOLDER")
     action.set_defaults(run=remove)
     actions.add_parser("list", help="list the watched folders").set_defaults(run=list_folders)
     action = actions.add_parser("run", help="follow the watched folders until Ctrl+C")

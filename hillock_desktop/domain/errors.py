@@ -51,6 +51,8 @@ def describe(error: BaseException) -> str:
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    if isinstance(error, UnicodeEncodeError):
+        return "The input holds bytes that are not UTF-8 text. Check the encoding of your terminal or file."
     if isinstance(error, MemoryError):
         return "There is not enough memory. Close other programs and try again."
     return f"Hillock met a fault of its own ({type(error).__name__}). Set HILLOCK_DEBUG=1 to see where, and report it."

@@ -45,7 +45,7 @@ class Keeping:
             self._vault.set_passphrase(passphrase)
 
     def restore(self, backup: Path | str, passphrase: str | None = None) -> Path | None:
-        """Closes the engine, and replaces its vault as `restore` does. Open a new engine afterwards, even on failure."""
+        """Closes the engine and replaces its vault. Open a new engine afterwards, even on failure."""
         self._engine.close()
         return restore(backup, self._vault.path, passphrase or self._vault.passphrase)
 

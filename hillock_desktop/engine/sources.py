@@ -60,10 +60,10 @@ class Sources:
 
     def has_pages(self, document_id: int) -> bool:
         """Whether it can be shown as pictures of pages. Otherwise show its `sentences`."""
-        from hillock_desktop.formats.images import SUFFIXES
+        from hillock_desktop.formats.read import PICTURE_SUFFIXES
 
         found = documents.load(self._vault, [document_id]).values()
-        return any(not d.is_note and d.name.lower().endswith((".pdf", *SUFFIXES)) for d in found)
+        return any(not d.is_note and d.name.lower().endswith((".pdf", *PICTURE_SUFFIXES)) for d in found)
 
     def page_labels(self, document_id: int) -> tuple[str, ...]:
         return documents.page_labels(self._vault, document_id)

@@ -28,6 +28,7 @@ _FORMATS = (
 )
 _READERS = {suffix: (reader, options) for reader, options, suffixes in _FORMATS for suffix in suffixes.split()}
 SUFFIXES = frozenset(_READERS)
+PICTURE_SUFFIXES = frozenset(suffix for suffix, (reader, _) in _READERS.items() if reader.startswith("images:"))
 
 
 def read(name: str, data: bytes, password: str | None = None, ocr: bool = False) -> Parsed:

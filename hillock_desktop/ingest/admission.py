@@ -90,7 +90,8 @@ def _store(vault: Vault, batch: list[_File], scope: str, by_user: bool) -> list[
             elif not own and forgotten.keeps_out(file.key, file.hash):
                 continue
             if same := _keep_if_unchanged(db, file, own, by_user):
-                outcomes.append(Outcome(file.key, Change.UNCHANGED, lineage=same.lineage))
+                change = Change.UNCHANGED if same.stage >= Stage.TEXT else _change(own)
+                outcomes.append(Outcome(file.key, change, lineage=same.lineage))
                 continue
             original_id = originals.register(db, file.hash, len(file.data))
             lineage = own[-1].lineage if own else documents.new_lineage(db)
@@ -100,8 +101,7 @@ def _store(vault: Vault, batch: list[_File], scope: str, by_user: bool) -> list[
                 large.append((file, document_id, original_id))
             else:
                 originals.add_chunk(db, original_id, 0, memoryview(file.data))
-            is_update = any(version.stage >= Stage.TEXT for version in own)
-            outcomes.append(Outcome(file.key, Change.UPDATED if is_update else Change.ADDED, lineage=lineage))
+            outcomes.append(Outcome(file.key, _change(own), lineage=lineage))
     for file, document_id, original_id in large:
         for ordinal, chunk in originals.chunks(file.data):
             with vault.write() as db:
@@ -110,6 +110,10 @@ def _store(vault: Vault, batch: list[_File], scope: str, by_user: bool) -> list[
             documents.update(db, [document_id], error=None)
     erasure.purge(vault)
     return outcomes
+
+
+def _change(own: list[Version]) -> Change:
+    return Change.UPDATED if any(version.stage >= Stage.TEXT for version in own) else Change.ADDED
 
 
 def own_versions(at_path: list[Version], given: str) -> list[Version]:

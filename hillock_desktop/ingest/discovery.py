@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from hillock_desktop.domain.errors import BadRequest
 from hillock_desktop.formats.read import SUFFIXES
 
 # Hidden files, and the lock files that Office keeps beside an open document.
@@ -61,6 +62,8 @@ def path_key(path: Path) -> str:
 
 def absolute(path: Path | str) -> Path:
     """One path for a file however it is reached. A link to a file keeps its own name and suffix."""
+    if path == "":  # which Python takes for the working folder
+        raise BadRequest("The path is empty. Name a file or a folder.")
     path = Path(os.path.expanduser(path))
     return Path(os.path.realpath(path)) if os.path.isdir(path) else Path(os.path.realpath(path.parent), path.name)
 

@@ -116,8 +116,9 @@ def _write(batch: Batch, texts: list[_Text], ocr: bool) -> list[int]:
 def _publish(db: apsw.Connection, text: _Text, stored: versions.Version, hint: str | None, ocr: bool) -> None:
     parsed = text.parsed
     scope, origin = scoping.by_content(parsed.scope, stored.scope, ScopeOrigin(stored.scope_origin))
+    overridden = scope != stored.scope  # so what was said of its folder no longer holds
     remarks = [
-        *text.document.warnings,
+        *(() if overridden else text.document.warnings),
         scoping.override_notice(scope, origin, stored.given_scope),
         _UNLOCKED if parsed.unlocked else None,
         *parsed.warnings,

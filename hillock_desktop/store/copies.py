@@ -27,6 +27,8 @@ def appearing_whole(target: Path) -> Iterator[Path]:
     """Yields an empty, owner-only file that takes the name `target`, on disk, once the block has succeeded."""
     if os.path.lexists(target):
         raise BadRequest(f"{target} exists already. Name a new file.")
+    if not target.parent.is_dir():
+        raise BadRequest(f"There is no folder {target.parent}. Check the path, and that its drive is connected.")
     draft = Path(f"{target}.partial")
     draft.unlink(missing_ok=True)
     connections.create_private(draft)

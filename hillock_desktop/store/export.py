@@ -12,8 +12,8 @@ _JSON_COLUMNS = frozenset({"warnings", "page_labels", "headings", "cells", "tags
 _RECORDS = {
     "document": """SELECT id, lineage_id, name, title, scope, path, is_note, stage, pages, page_labels, added_at,
         valid_from, valid_to, error, warnings, lower(hex(file_hash)) AS sha256 FROM documents WHERE stage >= 0""",
-    "sentence": f"""SELECT t.id, t.document_id, t.passage_id, t.ordinal, t.kind, t.page, t.place, t.marks, t.text, t.cells,
-        (SELECT headings FROM passages WHERE id = t.passage_id) AS headings FROM sentences t {_LIVE}""",
+    "sentence": f"""SELECT t.id, t.document_id, t.passage_id, t.ordinal, t.kind, t.page, t.place, t.marks, t.text,
+        t.cells, (SELECT headings FROM passages WHERE id = t.passage_id) AS headings FROM sentences t {_LIVE}""",
     "fact": f"SELECT t.* FROM facts t {_LIVE} AND d.facts_written",
     "entity": f"SELECT t.* FROM entities t {_LIVE} AND d.facts_written",
     "alias": f"SELECT t.* FROM aliases t {_LIVE} AND d.facts_written",
