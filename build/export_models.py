@@ -178,7 +178,9 @@ def main() -> None:
         patterns = ["model.safetensors", "*.json", "*.txt", "*.model"]
         source = Path(snapshot_download(entry["source"], revision=entry["revision"], allow_patterns=patterns))
         with tempfile.TemporaryDirectory() as folder:
-            graphs = export_judge(source, Path(folder)) if name == "judge" else export_encoder(name, source, Path(folder))
+            graphs = (
+                export_judge(source, Path(folder)) if name == "judge" else export_encoder(name, source, Path(folder))
+            )
         weights = load_file(source / "model.safetensors")
         for part, graph in graphs.items():
             strip_weights(graph, weights)

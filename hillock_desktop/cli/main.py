@@ -13,6 +13,7 @@ from hillock_desktop import __version__
 # Modules of this package, each with `register(subparsers)`, in the order of the help.
 COMMANDS = [
     "ingest",
+    "ask",
     "documents",
     "facts",
     "inspect",
@@ -24,7 +25,9 @@ COMMANDS = [
     "serve",
     "watch",
     "keeping",
+    "models",
     "llm",
+    "doctor",
 ]
 
 

@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
+from hillock_desktop.domain.documents import View
 from hillock_desktop.domain.errors import VaultError
 from hillock_desktop.domain.locations import default_vault
 from hillock_desktop.engine.events import Events
@@ -17,6 +18,12 @@ from hillock_desktop.store.faults import explained
 from hillock_desktop.store.vault import Vault
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hillock_desktop.answering.session import Session
+    from hillock_desktop.domain.documents import Document
+    from hillock_desktop.domain.replies import Reply
+    from hillock_desktop.engine.asking import Asking
     from hillock_desktop.engine.conversations import Conversations
     from hillock_desktop.engine.graph import GraphFacade
     from hillock_desktop.engine.keeping import Keeping
@@ -81,6 +88,24 @@ class Engine:
             if running := vars(self).get(name):
                 running.close()
         self._closers.close()
+
+    def ask(self, question: str, view: View | None = None, session: Session | None = None) -> Reply:
+        """Blocks. Without a session it changes nothing."""
+        return self.asking.ask(question, view or View(), session)
+
+    def ask_each(self, question: str, view: View | None = None) -> Iterator[tuple[Document, Reply]]:
+        return self.asking.ask_each(question, view or View())
+
+    def session(self, view: View | None = None) -> Session:
+        from hillock_desktop.answering.session import Session
+
+        return Session(view or View())
+
+    @part
+    def asking(self) -> Asking:
+        from hillock_desktop.engine.asking import Asking
+
+        return Asking(self)
 
     @part
     def models(self) -> Models:

@@ -15,6 +15,8 @@ from safetensors import safe_open
 
 from hillock_desktop.models.manifest import Model
 
+logging.getLogger().setLevel(logging.WARNING)  # importing the blockwise quantizer turns on every library's chatter
+
 
 def assemble(model: Model, downloads: Path, target: Path) -> None:
     if not model.graphs:

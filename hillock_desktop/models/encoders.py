@@ -10,6 +10,7 @@ from hillock_desktop.models.network import THREADS, Floats, Network, in_parallel
 
 EMBEDDING_SIZE = 384
 LONGEST_SPAN = 40  # tokens
+NO_SPAN = -30.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,11 @@ class Embedder(Network):
     def embed(self, texts: Sequence[str]) -> Floats:
         vectors = in_parallel(lambda text: self.embed_tokens(text).vector, texts)
         return np.array(vectors, dtype=np.float32).reshape(-1, EMBEDDING_SIZE)
+
+    def knows(self, word: str) -> bool:
+        """Whether it is a common English word, or one with an ending: no slip of the fingers."""
+        tokens = self.tokenizer().encode(word, add_special_tokens=False).tokens
+        return len(tokens) == 1 or (len(tokens) == 2 and tokens[1] in ("##s", "##ed", "##d", "##ing", "##ly"))
 
     def embed_tokens(self, text: str) -> Embedded:
         encoding = self.tokenizer().encode(text)
@@ -57,28 +63,38 @@ class Entailment(Network):
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
-    start: int
-    end: int
-    margin: float  # its score less that of giving no answer
-    share: float  # its probability among all spans
+class SpanScores:
+    """The reader's score for every stretch of a text, less its score for giving no answer."""
+
+    offsets: NDArray[np.int64]  # each token's start and end
+    margins: Floats  # by first and last token
+
+    def best(self) -> tuple[int, int]:
+        first, last = divmod(int(self.margins.argmax()), len(self.offsets))
+        return int(self.offsets[first, 0]), int(self.offsets[last, 1])
+
+    def of(self, start: int, end: int) -> tuple[float, float]:
+        """For the best stretch that is about the one given: its margin, and their probability among all stretches."""
+        inside = np.flatnonzero((self.offsets[:, 1] > start) & (self.offsets[:, 0] < end))
+        if not len(inside):
+            return NO_SPAN, 0.0
+        within = self.margins[inside[0] : inside[-1] + 1, inside[0] : inside[-1] + 1]
+        peak = self.margins.max()
+        return float(within.max()), float(np.exp(within - peak).sum() / np.exp(self.margins - peak).sum())
 
 
 class Reader(Network):
     def __init__(self) -> None:
         super().__init__("reader", threads=THREADS)
 
-    def read(self, question: str, text: str, skip: int = 0) -> Span:
-        """The stretch of `text[skip:]` that best answers the question."""
+    def read(self, question: str, text: str, skip: int = 0) -> SpanScores:
+        """The first `skip` characters are background, and hold no answer."""
         encoding = self.tokenizer().encode(question, text)
         starts, ends = self.run_encoded(encoding)
-        offsets = encoding.offsets
-        inside = [i for i, side in enumerate(encoding.sequence_ids) if side == 1 and offsets[i][1] > skip]
-        if not inside:
-            return Span(skip, skip, -30.0, 0.0)
-        length = np.arange(len(inside))[None, :] - np.arange(len(inside))[:, None]
-        scores = np.where((length >= 0) & (length < LONGEST_SPAN), starts[inside, None] + ends[None, inside], -np.inf)
-        first, last = divmod(int(scores.argmax()), len(inside))
-        best = float(scores[first, last])
-        share = 1 / float(np.exp(scores - best).sum())
-        return Span(offsets[inside[first]][0], offsets[inside[last]][1], best - float(starts[0] + ends[0]), share)
+        offsets = np.array(encoding.offsets, dtype=np.int64)
+        inside = np.flatnonzero((np.array(encoding.sequence_ids) == 1) & (offsets[:, 1] > skip))
+        if not len(inside):
+            return SpanScores(np.array([[skip, len(text)]]), np.full((1, 1), NO_SPAN, dtype=np.float32))
+        length = inside[None, :] - inside[:, None]
+        margins = starts[inside, None] + ends[None, inside] - starts[0] - ends[0]
+        return SpanScores(offsets[inside], np.where((length >= 0) & (length < LONGEST_SPAN), margins, -np.inf))

@@ -21,5 +21,7 @@ class Models:
     def warm_up(self) -> None:
         """Load what a question needs, so that the first one does not wait."""
         with ThreadPoolExecutor(2, "load") as pool:
-            for loading in [pool.submit(model.load) for model in (self.judge, self.embedder, self.reranker, self.reader)]:
+            for loading in [
+                pool.submit(model.load) for model in (self.judge, self.embedder, self.reranker, self.reader)
+            ]:
                 loading.result()

@@ -1,0 +1,122 @@
+"""A question that the documents answer in one place, or in a few places side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from hillock_desktop.answering import arithmetic, compound, objections, overview
+from hillock_desktop.answering.citing import cite
+from hillock_desktop.answering.composing import Composer
+from hillock_desktop.answering.finder import GATE, Finder, Inquiry
+from hillock_desktop.domain.documents import View
+from hillock_desktop.domain.replies import Citation, Reply, Status, refusal
+from hillock_desktop.models.runtime import Models
+from hillock_desktop.retrieval.vectors import VectorIndex
+from hillock_desktop.store import edits
+from hillock_desktop.store.vault import Vault
+from hillock_desktop.verification.signals import has_number
+from hillock_desktop.verification.verifier import Attempt, agreement
+
+THRESHOLD = 0.55  # the least confidence at which an answer is given
+CLOSEST = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One passage's answer, however low its confidence."""
+
+    reply: Reply
+    attempt: Attempt
+    objection: str | None
+
+
+class Lookup:
+    def __init__(self, vault: Vault, models: Models, vectors: VectorIndex) -> None:
+        self._vault, self._models = vault, models
+        self._finder = Finder(vault, models, vectors)
+        self._composer = Composer(vault)
+
+    def answer(self, question: str, view: View) -> Reply:
+        def ask(part: str) -> Reply:
+            return self._single(part, view)
+
+        return (
+            overview.answer(question, view, self._finder, self._vault, self._models)
+            or arithmetic.answer(question, ask)
+            or compound.answer(question, ask)
+            or ask(question)
+        )
+
+    def findings(self, question: str, view: View) -> list[Finding]:
+        """Best first, without those that are objected to."""
+        return [found for found in self._findings(self._finder.inquire(question, view).attempts) if not found.objection]
+
+    def _single(self, question: str, view: View) -> Reply:
+        inquiry = self._finder.inquire(question, view)
+        return replace(self._decide(inquiry), read_as=inquiry.corrected, trace=tuple(inquiry.trace))
+
+    def _decide(self, inquiry: Inquiry) -> Reply:
+        if not inquiry.attempts:
+            return refusal(self._why_nothing(inquiry), closest(inquiry))
+        found = self._findings([attempt for attempt in inquiry.attempts if attempt.confidence >= THRESHOLD])
+        if standing := [finding for finding in found if not finding.objection]:
+            return _conflict(standing) or standing[0].reply
+        best = inquiry.attempts[0]
+        reason = found[0].objection if found else objections.objection(self._vault, best)
+        return refusal(reason or objections.doubt(best), closest(inquiry))
+
+    def _findings(self, attempts: Sequence[Attempt]) -> list[Finding]:
+        overlay = edits.on_passages(self._vault, [attempt.candidate.reading.passage for attempt in attempts])
+        found = []
+        for attempt in attempts:
+            reply, objection = self._composer.reply(attempt), objections.objection(self._vault, attempt)
+            for edit in overlay.get(attempt.sentence.id, ()):
+                if correction := edit.replacement(reply.answer or ""):
+                    text = f"{' '.join(edit.new)} (your correction of the quoted sentence)."
+                    reply = replace(reply, answer=correction, text=text)
+                elif edit.forbids(reply.answer or ""):
+                    objection = f"You marked what the closest passage says as {edit.kind}."
+            found.append(Finding(reply, attempt, objection))
+        return found
+
+    def _why_nothing(self, inquiry: Inquiry) -> str:
+        if not self._finder.knowledge(inquiry.view)[1].size:
+            is_narrowed = inquiry.view.scopes or inquiry.view.documents is not None or inquiry.view.all_scopes
+            return f"There is nothing to search {'here' if is_narrowed else 'in shared knowledge'} yet. Add a document."
+        where = f"“{inquiry.route.name}”" if inquiry.route else "the documents"
+        if inquiry.gate_score < GATE:
+            return f"Nothing in {where} is about that."
+        return f"Nothing in {where} answers that."
+
+
+def closest(inquiry: Inquiry) -> tuple[Citation, ...]:
+    readings = [candidate.reading for candidate in inquiry.candidates[:CLOSEST]]
+    return tuple(cite(each.document, each.passage, each.passage.sentences) for each in readings)
+
+
+def _conflict(findings: Sequence[Finding]) -> Reply | None:
+    """Two documents that each state the whole of what was asked, and give different figures, dates or verdicts."""
+    sides: list[Finding] = []
+    for finding in findings:
+        attempt = finding.attempt
+        is_single_valued = attempt.verdict or has_number(attempt.answer)
+        if not is_single_valued or attempt.signals["near_covered"] < 0.9:
+            if not sides:
+                return None
+        elif all(_differ(finding, side) for side in sides):
+            sides.append(finding)
+    if len(sides) < 2:
+        return None
+    replies = [side.reply for side in sides]
+    return Reply(
+        Status.CONFLICT,
+        "The sources disagree. " + " ".join(f"{reply.citations[0].document}: {reply.text}" for reply in replies),
+        "; ".join(reply.answer or "" for reply in replies),
+        min(reply.confidence for reply in replies),
+        tuple(replace(c, role=c.role or reply.answer or "") for reply in replies for c in reply.citations),
+    )
+
+
+def _differ(first: Finding, second: Finding) -> bool:
+    one, other = first.reply, second.reply
+    is_same_source = one.citations[0].document_id == other.citations[0].document_id
+    return not is_same_source and one.answer != other.answer and agreement(one.answer or "", other.answer or "") < 1

@@ -1,0 +1,84 @@
+"""Candidates for a question: BM25 and vectors propose, and word-by-word similarity orders them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hillock_desktop.domain.documents import PassageVectors, View
+from hillock_desktop.hdc import hydra
+from hillock_desktop.hdc.algebra import from_blob
+from hillock_desktop.hdc.encoding import COMPACT_WORDS
+from hillock_desktop.models.runtime import Models
+from hillock_desktop.retrieval.encoding import encode, encode_passages
+from hillock_desktop.retrieval.terms import COMMON, Term
+from hillock_desktop.retrieval.vectors import VectorIndex
+from hillock_desktop.store import passages
+from hillock_desktop.store.vault import Vault
+
+PROPOSED = 40  # by each of BM25 and the vectors
+EMBEDDED_ON_DEMAND = 16  # while a document waits for its vectors
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    passage_id: int
+    bm25: float  # as a share of the best
+    cosine: float
+    max_sim: float  # weighted by each word's rarity
+    closeness: dict[str, float]  # of each word of the question to the passage's closest word
+
+    @property
+    def score(self) -> float:
+        return 0.15 * self.bm25 + 0.5 * self.cosine + self.max_sim
+
+
+@dataclass(frozen=True, slots=True)
+class Hits:
+    ranked: list[Hit]
+    gate_score: float
+
+
+class Search:
+    def __init__(self, vault: Vault, models: Models, vectors: VectorIndex) -> None:
+        self._vault, self._models, self._vectors = vault, models, vectors
+
+    def find(self, text: str, terms: Sequence[Term], view: View, gate: float) -> Hits:
+        question = encode(self._models, text)
+        # The commonest words cost the most to look up, and say the least.
+        telling = [term for term in terms if term.frequency < COMMON] or terms
+        spellings = [spelling for term in telling if term.frequency for spelling in term.spellings]
+        by_words = dict(passages.search(self._vault, spellings, view, PROPOSED))
+        by_meaning = dict(self._vectors.search(question.vector, view, PROPOSED))
+        stored = {number: both for number, both in self._stored(list(by_words | by_meaning)).items() if both.words}
+        if not stored or not question.words:
+            return Hits([], 0.0)
+        codes = [from_blob(both.words, COMPACT_WORDS) for both in stored.values()]
+        matches = hydra.match(question.word_vectors, codes)
+        embeddings = np.frombuffer(b"".join(both.embedding for both in stored.values()), dtype="<f2")
+        cosines = embeddings.astype(np.float32).reshape(len(stored), -1) @ question.vector
+        rarity = {term.word: term.weight for term in terms}
+        weights = np.array([rarity.get(word, 0.3) for word in question.words])
+        max_sims = weights @ matches.similarities / weights.sum()
+        best, worst = max(by_words.values(), default=1.0), min(by_words.values(), default=0.0)
+        unlisted = worst / 2 if len(by_words) == PROPOSED else 0.0
+        hits = [
+            Hit(
+                number,
+                by_words.get(number, unlisted) / best,
+                cosine,
+                max_sim,
+                dict(zip(question.words, row, strict=True)),
+            )
+            for number, cosine, max_sim, row in zip(
+                stored, cosines.tolist(), max_sims.tolist(), matches.similarities.T.tolist(), strict=True
+            )
+        ]
+        return Hits(sorted(hits, key=lambda hit: -hit.score), matches.gate_score(gate))
+
+    def _stored(self, ids: list[int]) -> dict[int, PassageVectors]:
+        stored = passages.vectors(self._vault, ids)
+        if waiting := [number for number in ids if number not in stored][:EMBEDDED_ON_DEMAND]:
+            loaded = passages.load(self._vault, waiting)
+            stored |= zip((passage.id for passage in loaded), encode_passages(self._models, loaded), strict=True)
+        return stored

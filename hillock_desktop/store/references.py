@@ -1,0 +1,33 @@
+"""Sentences of a document that another of its sentences depends on."""
+
+from hillock_desktop.domain.documents import Passage, View
+from hillock_desktop.store import fulltext, passages
+from hillock_desktop.store.vault import Vault
+
+
+def holding(vault: Vault, document_id: int, query: str, limit: int = 12) -> list[Passage]:
+    """The document's passages that best match an FTS5 query."""
+    view = View(all_scopes=True, documents=frozenset([document_id]))
+    return passages.load(vault, [hit for hit, _ in fulltext.matching(vault, query, view, limit)])
+
+
+def section(vault: Vault, passage: Passage, number: str) -> Passage | None:
+    """The start of the section with this number, in the same document and part."""
+    found = vault.db.execute(
+        """SELECT id FROM passages p WHERE document_id = ?1 AND part = ?2 AND EXISTS (
+            SELECT 1 FROM json_each(p.headings) WHERE value GLOB ?3 || ' *' OR value GLOB ?3 || '. *'
+            OR value GLOB '[A-Z]*[a-zA-Z] ' || ?3 OR value GLOB '[A-Z]*[a-zA-Z] ' || ?3 || '[ .:]*')
+        ORDER BY id LIMIT 1""",
+        (passage.document_id, passage.part, number),
+    ).get
+    return next(iter(passages.load(vault, [found] if found else [])), None)
+
+
+def scale_lines(vault: Vault, passage: Passage) -> list[Passage]:
+    """Earlier passages with a line such as "(Dollars in millions)" that belongs to no one table, nearest first."""
+    rows = vault.db.execute(
+        """SELECT passage_id FROM sentences WHERE document_id = ? AND passage_id <= ? AND kind IN ('paragraph', 'heading')
+        AND length(text) < 120 AND (text LIKE '(%in _illions%' OR text LIKE '(%in thousands%') ORDER BY id DESC LIMIT 8""",
+        (passage.document_id, passage.id),
+    )
+    return passages.load(vault, [number for (number,) in rows])

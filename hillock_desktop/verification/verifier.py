@@ -1,0 +1,221 @@
+"""The reader proposes a stretch of each of the best passages, and the judge weighs in where that leaves doubt."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from hillock_desktop.domain.documents import Sentence
+from hillock_desktop.domain.questions import Question, Wants
+from hillock_desktop.domain.words import content_words
+from hillock_desktop.models.encoders import SpanScores
+from hillock_desktop.models.runtime import Models
+from hillock_desktop.store.terms import keys
+from hillock_desktop.verification import signals
+from hillock_desktop.verification.calibration import estimators
+from hillock_desktop.verification.reading import Reading
+from hillock_desktop.verification.signals import Signals, Word
+
+PASSAGES_READ = 3
+RERANK_REACH = 5.0  # a passage this far behind the best is not read
+RIVAL_REACH = 2.5  # another document's passage this close is always read, since it may disagree
+SURE = 0.92
+HOPELESS = 0.04
+PASSAGES_JUDGED = 2
+
+# Close to the wordings that Flan-T5 was tuned on.
+_SPAN_PROMPT = '{passage}\n{question} (If the question is unanswerable, say "unanswerable")'
+_YES_NO_PROMPT = "{passage}\n\nBased on the passage, {question}\n\nOPTIONS:\n- Yes\n- It's impossible to say\n- No"
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    question: Question  # as it is put to this passage
+    words: Sequence[Word]
+    reading: Reading
+    signals: Signals  # of retrieval and the reranker
+
+
+@dataclass(slots=True)
+class Attempt:
+    """One possible answer: `reading.text[start:end]`, or a verdict on that stretch."""
+
+    candidate: Candidate
+    sentence: Sentence
+    start: int
+    end: int
+    signals: Signals
+    verdict: str = ""
+    stage: str = ""  # the estimator that gave the confidence
+    confidence: float = 0.0
+    scores: SpanScores | None = field(default=None, repr=False)
+
+    @property
+    def answer(self) -> str:
+        return self.verdict or self.candidate.reading.text[self.start : self.end]
+
+    def estimate(self, stage: str) -> "Attempt":
+        self.stage, self.confidence = stage, estimators()[stage].probability(self.signals)
+        return self
+
+
+def agreement(first: str, second: str) -> float:
+    """The share of the shorter answer's words that the other holds."""
+    one, other = set(content_words(first)), set(content_words(second))
+    return len(one & other) / max(1, min(len(one), len(other)))
+
+
+class Verifier:
+    def __init__(self, models: Models) -> None:
+        self._models = models
+
+    def attempts(self, candidates: Sequence[Candidate]) -> list[Attempt]:
+        """Best first. The candidates come in the reranker's order."""
+        near = [candidate for candidate in candidates[:PASSAGES_READ] if candidate.signals["behind"] < RERANK_REACH]
+        found = self._verdicts(near) if near[0].question.wants is Wants.YES_NO else self._spans(near)
+        return sorted(found, key=lambda attempt: -attempt.confidence)
+
+    def read(self, candidate: Candidate) -> Attempt | None:
+        reading = candidate.reading
+        scores = self._models.reader.read(candidate.question.for_models, reading.text, reading.skip)
+        attempt = self._attempt(candidate, scores, *(reading.cell or scores.best()))
+        return attempt and attempt.estimate("read")
+
+    def judge(self, attempt: Attempt, others: Sequence[Attempt]) -> list[Attempt]:
+        """The reader's answer with the judge's opinion of it, and the judge's own where that stands elsewhere."""
+        candidate = attempt.candidate
+        prompt = _SPAN_PROMPT.format(passage=candidate.reading.text, question=candidate.question.for_models)
+        opinion = self._models.judge.reply(prompt, attempt.answer, ["unanswerable"])
+        agreed = agreement(attempt.answer, opinion.text)
+        found = [(Attempt(candidate, attempt.sentence, attempt.start, attempt.end, attempt.signals), False)]
+        if agreed < 0.5 and attempt.scores and (place := _locate(opinion.text, candidate.reading)):
+            if own := self._attempt(candidate, attempt.scores, *place):
+                found.append((own, True))
+        for judged, is_judges in found:
+            same = [other for other in others if agreement(other.answer, judged.answer) >= 0.5]
+            rivals = [other.confidence for other in others if other not in same]
+            judged.signals = judged.signals | {
+                "is_judges": is_judges,
+                "judge_agrees": agreed,
+                "judge_unanswerable": max(-8.0, opinion.options[0]),
+                "judge_answer": max(-10.0, opinion.log_probability if is_judges or agreed >= 0.5 else opinion.draft),
+                "judge_own": max(-10.0, opinion.log_probability),
+                "judge_draft": max(-12.0, opinion.draft),
+                "reader_best": float(attempt.signals["margin"]),
+                "seconded": max((other.confidence for other in same), default=0.0),
+                "rival": max(rivals, default=0.0),
+            }
+        return [judged.estimate("judged") for judged, _ in found]
+
+    def verdicts(self, candidate: Candidate) -> list[Attempt]:
+        """Yes and no, each with its own confidence: where the passage is silent both are low."""
+        question, reading = candidate.question, candidate.reading
+        prompt = _YES_NO_PROMPT.format(passage=reading.text, question=question.for_models)
+        yes, no, silent = self._models.judge.choose(prompt, ["Yes", "No", "It"])
+        sentence = max(
+            dict.fromkeys(piece.sentence for piece in reading.pieces),
+            key=lambda sentence: _bearing(candidate, sentence),
+        )
+        own = [piece for piece in reading.pieces if piece.sentence is sentence]
+        narrow = reading.text[: reading.skip] + reading.around(sentence)
+        narrow_yes, narrow_no, narrow_silent = self._models.judge.choose(
+            _YES_NO_PROMPT.format(passage=narrow, question=question.for_models), ["Yes", "No", "It"]
+        )
+        shared = self._shared_signals(candidate, sentence) | {"silent": silent, "sentence_silent": narrow_silent}
+        return [
+            Attempt(
+                candidate,
+                sentence,
+                own[0].start,
+                own[-1].end,
+                shared
+                | {
+                    "is_yes": sign > 0,
+                    "lead": sign * (yes - no),
+                    "sentence_lead": sign * (narrow_yes - narrow_no),
+                    "negation_against": sign * shared["negation_stated"],
+                    "covered_for": sign * shared["near_covered"],
+                },
+                verdict,
+            ).estimate("verdict")
+            for verdict, sign in (("yes", 1), ("no", -1))
+        ]
+
+    def _spans(self, candidates: Sequence[Candidate]) -> list[Attempt]:
+        read: list[Attempt] = []
+        for candidate in candidates:
+            best = max(read, key=lambda attempt: attempt.confidence, default=None)
+            if best and best.confidence >= SURE and not _may_disagree(candidate, best.candidate):
+                continue
+            read += filter(None, [self.read(candidate)])
+        read.sort(key=lambda attempt: -attempt.confidence)
+        if not read or read[0].confidence >= SURE:
+            return read
+        judged: list[Attempt] = []
+        for attempt in read[:PASSAGES_JUDGED]:
+            best = max(judged, key=lambda attempt: attempt.confidence, default=None)
+            is_settled = best and best.confidence > 0.5 + attempt.confidence / 2
+            if attempt.confidence >= HOPELESS and not is_settled:
+                judged += self.judge(attempt, [other for other in read if other is not attempt])
+        return judged or read
+
+    def _verdicts(self, candidates: Sequence[Candidate]) -> list[Attempt]:
+        found: list[Attempt] = []
+        for candidate in candidates[:PASSAGES_JUDGED]:
+            if all(attempt.confidence < 0.8 for attempt in found):
+                found += self.verdicts(candidate)
+        return found
+
+    def _attempt(self, candidate: Candidate, scores: SpanScores, start: int, end: int) -> Attempt | None:
+        pieces = candidate.reading.pieces_in(start, end)
+        if not pieces:
+            return None
+        start, end = _whole_words(candidate.reading.text, max(start, pieces[0].start), min(end, pieces[-1].end))
+        if (cell := pieces[0].cell) and len(cell.text.split()) <= 8:
+            start, end = pieces[0].start, pieces[0].end
+        if start >= end:
+            return None
+        margin, share = scores.of(start, end)
+        found = self._shared_signals(candidate, pieces[0].sentence) | {"margin": max(margin, -20.0), "share": share}
+        found |= signals.of_answer(candidate.question, candidate.words, candidate.reading, start, end)
+        return Attempt(candidate, pieces[0].sentence, start, end, found, scores=scores)
+
+    def _shared_signals(self, candidate: Candidate, sentence: Sentence) -> Signals:
+        question, words, reading = candidate.question, candidate.words, candidate.reading
+        narrow = reading.text[: reading.skip] + reading.around(sentence)
+        [rerank] = self._models.reranker.score([(question.text, narrow)])
+        found = signals.of_passage(question, words, reading) | signals.of_sentence(question, words, reading, sentence)
+        return candidate.signals | found | {"sentence_rerank": rerank}
+
+
+def _may_disagree(candidate: Candidate, best: Candidate) -> bool:
+    return candidate.reading.document.id != best.reading.document.id and candidate.signals["behind"] < RIVAL_REACH
+
+
+def _bearing(candidate: Candidate, sentence: Sentence) -> tuple[float, bool]:
+    """How much of the question the sentence holds, beyond what its title and headings do."""
+    reading = candidate.reading
+    held, titled = keys(reading.around(sentence)), keys(reading.document.title)
+    weight = sum(word.weight * (0.3 if word.key in titled else 1) for word in candidate.words if word.key in held)
+    return (weight if len(sentence.text.split()) > 3 else weight / 4), sentence in reading.passage.sentences
+
+
+def _locate(reply: str, reading: Reading) -> tuple[int, int] | None:
+    words = re.findall(r"[^\W_]+", reply)
+    pattern = re.compile(r"(?<![^\W_])[$£€]?" + r"[\W_]*".join(words) + r"(?![^\W_])%?", re.IGNORECASE)
+    places = pattern.finditer(reading.text, reading.skip) if words else ()
+    return next((place.span() for place in places if reading.pieces_in(*place.span())), None)
+
+
+def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
+    """Never part of a word or of a figure, and without the punctuation around it."""
+    while start > 0 and re.match(r"\w\w|\d[.,]\d|[$£€]\d", text[start - 1 : start + 1]):
+        start -= 1
+    start -= len(lead[0]) if (lead := re.search(r"[$£€]?(?:\d+[.,])+$", text[:start])) and text[start].isdigit() else 0
+    end += len(tail[0]) if text[end - 1].isalnum() and (tail := re.match(r"[^\W_]*(?:[.,]\d+)*%?", text[end:])) else 0
+    while start < end and text[start] in " ,;:.":
+        start += 1
+    while start < end and (
+        text[end - 1] in " ,;:(" or (text[end - 1] == "." and not re.search(r"\b[A-Z]\.$", text[:end]))
+    ):
+        end -= 1
+    return start, end
