@@ -137,7 +137,7 @@ class Hillock:
         scope: str | None = None,
         older_than: When = None,
     ) -> str:
-        """Erase for good: a note or insight by id, a file by name, a whole scope, or what is older than "90d" or a date.
+        """Erase for good: a note or insight by id, a file by name, a whole scope, or all older than "90d" or a date.
 
         With any of the others, `scope` only says where to look.
         """

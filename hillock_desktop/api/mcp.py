@@ -22,7 +22,7 @@ _INSTRUCTIONS = (
 
 
 def server(hillock: Hillock, *, allow_forget: bool = False, allow_files: bool = False) -> MCPServer:
-    """A tool that is not allowed does not exist. Settling a contradiction withdraws a side, so it counts as forgetting."""
+    """A tool that is not allowed does not exist. Settling a contradiction counts as forgetting a side."""
     operations = [*HARMLESS, *(FORGET, RESOLVE) * allow_forget, *[INGEST] * allow_files]
     tools = [_tool(operation, hillock) for operation in operations]
     # Lower levels log failed calls with their arguments.

@@ -22,9 +22,7 @@ def start(engine: Engine, args: argparse.Namespace, tell: Callable[[str], None])
 
     with http.listen(args.port) as listener, suppress(KeyboardInterrupt):
         port = listener.getsockname()[1]
-        tell(
-            f"Serving {engine.vault.path} at http://{http.LOOPBACK}:{port}/v1 (described at /openapi.json). Ctrl+C stops."
-        )
+        tell(f"Serving {engine.vault.path} at http://{http.LOOPBACK}:{port}/v1, with /openapi.json. Ctrl+C stops.")
         tell("Programs that hold a key get text from this vault, and may send it off this machine.")
         _work_behind(engine)
         http.server(engine, port).run([listener])

@@ -10,8 +10,8 @@ def register(subparsers: Subparsers) -> None:
     parser = subparsers.add_parser(
         "forget",
         help="erase a document, a note, a scope or what is old",
-        description="Erases from the vault for good, with every version and all that was derived from it. --scope alone "
-        "erases that whole scope; with another option it only says where to look.",
+        description="Erases from the vault for good, with every version and all that was derived from it. "
+        "--scope alone erases that whole scope; with another option it only says where to look.",
     )
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--document", action="append", metavar="NAME", help="a file, by its name, path or number")

@@ -24,7 +24,7 @@ def register(subparsers: Subparsers) -> None:
     revise = subparsers.add_parser(
         "revise",
         help="replace a note with a new version, and keep the old one",
-        description="Answers use the new version, and --as-of the one that held then. What is left out stays as it was.",
+        description="Answers use the new version, and --as-of the one that held then. What is left out stays.",
     )
     revise.add_argument("id", metavar="ID", help="the note, such as n12")
     revise.add_argument("text", nargs="?", metavar="TEXT", help="the new text, or - to read it from standard input")

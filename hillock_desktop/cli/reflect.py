@@ -65,9 +65,8 @@ def run_reflect(args: argparse.Namespace) -> None:
     for contradiction in known.contradictions:
         show_contradiction(contradiction)
     advice = " `hillock review NUMBER --keep first` settles one." if known.contradictions else ""
-    tell(
-        f"{counted(len(added.insights), 'new insight')}, {counted(len(added.contradictions), 'new contradiction')}.{advice}"
-    )
+    new = counted(len(added.insights), "new insight"), counted(len(added.contradictions), "new contradiction")
+    tell(f"{', '.join(new)}.{advice}")
 
 
 def run_review(args: argparse.Namespace) -> None:

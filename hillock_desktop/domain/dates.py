@@ -12,7 +12,7 @@ from hillock_desktop.domain.memories import Period
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_ORDINALS = ("first", "second", "third", "fourth")
+_ORDINALS = ("first", "second", "third", "fourth", "last", "final")
 _DAYS_IN = {"day": 1, "week": 7, "month": 30, "quarter": 91, "year": 365}
 
 _MONTH = (
@@ -133,7 +133,7 @@ def _period(parts: dict[str, str], today: datetime) -> Period:
             return _months(year, 1, 12)  # 03/04/2024 is March in some countries and April in others
         return _days(datetime(year, min(one, other), max(one, other)))
     if "quarter" in parts or "ordinal" in parts:
-        quarter = int(parts["quarter"]) if "quarter" in parts else _ORDINALS.index(parts["ordinal"]) + 1
+        quarter = int(parts["quarter"]) if "quarter" in parts else min(4, _ORDINALS.index(parts["ordinal"]) + 1)
         return _months(year, 3 * quarter - 2, 3)
     return _within(year, parts)
 

@@ -17,17 +17,19 @@ from hillock_desktop.store.memory_threads import Happening
 ALWAYS = Period(datetime.min, datetime.max.replace(microsecond=0))
 
 _BOUND = re.compile(
-    r"\b(?:(before|prior to|earlier than)|(until|till|up to|by)|(after|later than)|(since))\s+(?:the\s+)?$", re.I
+    r"\b(?:(before|prior to|earlier than)|(until|till|up to|by)|(after|later than)|(since))\s+(?:the\s+)?(?:end of\s+)?$",
+    re.I,
 )
 _NEWEST = re.compile(r"\b(?:latest|last|newest|(?:most )?recent(?:ly)?)\b", re.I)
 _OLDEST = re.compile(r"\b(?:earliest|first|oldest)\b", re.I)
 _ABOUT_TIME = re.compile(
     r"\b(?:happen\w*|occur\w*|took place|(?:went|going) on|events?|timeline|history|chronolog\w+|in order"
-    r"|show|list|tell|everything|anything|things?|notes?|memories|during|between|before|after|since|until|till|prior|up to"
-    r"|earlier than|later than|through|all)\b",
+    r"|show|list|tell|everything|anything|things?|notes?|memories|during|between|before|after|since"
+    r"|until|till|prior|up to|earlier than|later than|through|all|end of)\b",
     re.I,
 )
 _BARE_YEAR = re.compile(r"(?<![\w.,/-])(?=(?:19|20)\d\d\b(?![.,/-]\d))")
+_UNDATED = 0.6
 
 
 class TimeCue(NamedTuple):
@@ -45,7 +47,7 @@ def read_cue(cue: str, today: datetime) -> TimeCue:
     start, end = ALWAYS
     plain = []
     for dated in found:
-        bound = _BOUND.search(cue, max(0, dated.start - 30), dated.start)
+        bound = _BOUND.search(cue, max(0, dated.start - 40), dated.start)
         period = _in_the_year_of(dated, found[-1], cue)
         match bound and bound.lastindex:
             case 1 | 2 as kind:
@@ -103,7 +105,14 @@ def _dated(
         when.setdefault(happening.passage_id, happening.period)
     wanted = list(when)[: k if cue.newest or cue.oldest else None]
     memories = memory_notes.ordered(context.vault, wanted, view)
-    return [Candidate(m._replace(happened=when[m.passage_id]), relevance[m.passage_id]) for m in memories]
+    dated = [memory._replace(happened=when[memory.passage_id]) for memory in memories]
+    return [Candidate(one, relevance[one.passage_id] * (_UNDATED if _is_undated(one) else 1)) for one in dated]
+
+
+def _is_undated(memory: Memory) -> bool:
+    """A note with no date of its own stands at the time of writing, which says less about when anything happened."""
+    start = (memory.happened or ALWAYS).start
+    return memory.happened == dates.instant(start) and abs(dates.seconds(start) - memory.recorded_at) < 60
 
 
 def timeline(context: Context, view: View, cue: TimeCue, offset: int, limit: int) -> list[tuple[Memory, int | None]]:

@@ -35,8 +35,13 @@ def mark_reflected(db: apsw.Connection, passage_ids: Iterable[int], across: bool
 def add_insight(db: apsw.Connection, text: str, embedding: Vectors, sources: Collection[int]) -> int:
     db.execute("INSERT INTO insights VALUES (NULL, ?, ?, ?)", (text, time.time(), embedding.astype("<f2").tobytes()))
     number = db.last_insert_rowid()
-    insert_rows(db, "insight_sources", [(number, passage) for passage in sources])
+    add_sources(db, number, sources)
     return number
+
+
+def add_sources(db: apsw.Connection, insight: int, sources: Collection[int]) -> None:
+    query = "INSERT OR IGNORE INTO insight_sources SELECT i.id, j.value FROM insights i, json_each(?) j WHERE i.id = ?"
+    db.execute(query, (id_list(sources), insight))
 
 
 def delete_insights(db: apsw.Connection, ids: Iterable[int]) -> None:
