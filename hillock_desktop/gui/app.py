@@ -35,6 +35,10 @@ def run(vault_path: Path | None = None, files: Sequence[Path] = ()) -> int:
     with closing(Instance()) as instance:
         if instance.hand_over(list(files), vault_path):
             return 0
+        if getattr(sys, "frozen", False):
+            from hillock_desktop.gui import splash
+
+            splash.show(app)
         from hillock_desktop.gui.shell.window import MainWindow
 
         window = MainWindow(vault_path)

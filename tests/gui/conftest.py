@@ -1,10 +1,25 @@
+import shutil
+
 import pytest
 from PySide6.QtCore import Qt
 
+from hillock_desktop.engine.engine import Engine
+from hillock_desktop.gui.ask.welcome import SAMPLE
 from hillock_desktop.gui.kit import theme
 from hillock_desktop.gui.shell.window import MainWindow
 from hillock_desktop.gui.workspace import Workspace
 from tests.gui import driving
+
+LEASE = """# Harbour lease
+
+## Rent
+
+The monthly rent for the boathouse is 2,400 euros. Invoices must be paid within 10 days.
+
+## Keys
+
+Odile Brasseur keeps the spare key to the boathouse.
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -42,6 +57,22 @@ def open_window(qtbot, tmp_path, models):
 @pytest.fixture
 def window(open_window):
     return open_window()
+
+
+@pytest.fixture(scope="session")
+def _stocked_vault(tmp_path_factory, models):
+    folder = tmp_path_factory.mktemp("stocked")
+    (folder / "lease.md").write_text(LEASE)
+    with Engine(folder / "vault.hillock", models=models) as engine:
+        engine.library.ingest([SAMPLE, folder / "lease.md"])
+    (folder / "lease.md").unlink()
+    return folder / "vault.hillock"
+
+
+@pytest.fixture
+def stocked(open_window, _stocked_vault, tmp_path):
+    """The window on a vault that holds the sample and lease.md, whose original is gone."""
+    return open_window(shutil.copy(_stocked_vault, tmp_path / "vault.hillock"))
 
 
 @pytest.fixture

@@ -109,8 +109,10 @@ def apply(app: QApplication, appearance: str = "system") -> None:
         app.setFont(font())
     folder = resources() / "window"
     sheet = Template((folder / "style.qss").read_text(encoding="utf-8"))
-    app.setPalette(_palette(_current))
-    app.setStyleSheet(sheet.substitute(asdict(_current), folder=folder.as_posix()))
+    rules = sheet.substitute(asdict(_current), folder=folder.as_posix())
+    if rules != app.styleSheet():
+        app.setPalette(_palette(_current))
+        app.setStyleSheet(rules)
 
 
 def _palette(scheme: Colors) -> QPalette:

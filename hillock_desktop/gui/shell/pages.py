@@ -19,4 +19,6 @@ class PageEntry(NamedTuple):
 PAGES = {
     "Ask": PageEntry("message-square", "ask.page", "AskPage"),
     "Library": PageEntry("library-big", "library.page", "LibraryPage"),
+    "Graph": PageEntry("waypoints", "graph.page", "GraphPage"),
+    "Facts": PageEntry("table-properties", "facts.page", "FactsPage"),
 }

@@ -60,6 +60,7 @@ class SourcePane(QWidget):
         self.setLayout(column(self._header(), self._find_bar(), self.stack, spacing=0))
         self.setMinimumWidth(380)
         self.find_bar.hide()
+        self._pager.hide()
         self.pages.moved.connect(self._show_page_number)
         for keys, factor in (("Ctrl++", ZOOM_STEP), ("Ctrl+=", ZOOM_STEP), ("Ctrl+-", 1 / ZOOM_STEP), ("Ctrl+0", 0)):
             QShortcut(keys, self, lambda factor=factor: self.zoom_by(factor))
@@ -169,6 +170,7 @@ class SourcePane(QWidget):
             self.pages.go_to(citation.page or 1)
 
     def _show_trouble(self, error: Exception) -> None:
+        self._pager.hide()
         self.trouble.body.setText(describe(error))
         self.stack.setCurrentWidget(self.trouble)
 
