@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from hillock_desktop.domain.blocks import Block, Cell, Kind, Mark
 from hillock_desktop.formats.pdf.flow import Element, Flow
 from hillock_desktop.formats.pdf.headings import heading_levels
-from hillock_desktop.formats.pdf.lines import TICKS, marker
+from hillock_desktop.formats.pdf.lines import marker
+from hillock_desktop.formats.pdf.lists import item_depths
 from hillock_desktop.formats.pdf.marks import is_proposal, with_amendments
 from hillock_desktop.formats.pdf.paragraphs import Paragraph
 from hillock_desktop.formats.pdf.parts import with_parts
 from hillock_desktop.formats.pdf.sheet import BOLD, ITALIC, STRUCK, UNDERLINED, Span
 from hillock_desktop.formats.pdf.tables import Table
-from hillock_desktop.formats.pdf.wraps import Vocabulary, unwrapped
+from hillock_desktop.formats.pdf.wraps import Unwrapped, Vocabulary, unwrapped
 
-_RARE_MARKERS = TICKS + "—□►▶➢➤✓✔o"  # items with the usual ones are found later, with their nesting
 _TABLE_CAPTION = re.compile(r"(?:Table|TABLE) [A-Z]?[\dIVX][\d.IVX]*(?:[:.—–]| [A-Z—–-])")
 
 
@@ -27,13 +27,20 @@ def blocks_of(flow: Flow) -> tuple[list[Block], list[str]]:
     flow.vocabulary.close(text for text, _ in texts.values())
     levels = heading_levels(elements, max(flow.sizes, key=flow.sizes.__getitem__, default=10))
     marks = {page: Mark.PROPOSED if is_proposal(text) else Mark.NONE for page, text in flow.margins.items()}
+    depths = item_depths([element for element in elements if element not in levels])
     blocks: list[Block] = []
     for element in elements:
         if isinstance(element, Table):
             blocks += _table_blocks(element, flow.vocabulary, marks[element.page])
         else:
-            mark = marks[element.lines[0].frame.page]
-            blocks += _paragraph_blocks(element, texts.pop(element), levels.get(element, 0), flow.vocabulary, mark)
+            kind = Kind.HEADING if element in levels else Kind.ITEM if element in depths else Kind.PARAGRAPH
+            blank = Block(
+                Kind.ASIDE if element.aside else kind,
+                "",
+                level=0 if element.aside else levels.get(element) or depths.get(element, 0),
+                marks=marks[element.lines[0].frame.page],
+            )
+            blocks += _paragraph_blocks(element, texts.pop(element), blank, flow.vocabulary)
     return with_parts(with_amendments(blocks)), _title(levels)
 
 
@@ -56,6 +63,7 @@ def _title(levels: dict[Paragraph, int]) -> list[str]:
     """The largest heading of the first page, with the lines centred above and under it that complete it."""
     page = min((heading.lines[0].frame.page for heading in levels), default=0)
     opening = [heading for heading in levels if heading.lines[0].frame.page == page <= 2][:12]
+    opening = [heading for heading in opening if heading.lines[0].base < 0.7 * heading.lines[0].frame.height]
     if not opening:
         return []
     main = max(opening, key=lambda heading: heading.size)
@@ -65,7 +73,7 @@ def _title(levels: dict[Paragraph, int]) -> list[str]:
         line = heading.lines[0]
         near = abs(line.base - axis.base) < 1.5 * main.size and heading.size > 0.45 * main.size
         centred = abs(line.middle - axis.middle) < main.size and abs(line.left - axis.left) > 1
-        return centred and (near or heading.size > 0.75 * main.size)
+        return centred and not marker(line.text) and (near or heading.size > 0.75 * main.size)
 
     return [line.text for heading in opening if heading is main or completes(heading) for line in heading.lines][:4]
 
@@ -74,35 +82,42 @@ def _table_blocks(table: Table, vocabulary: Vocabulary, mark: Mark) -> Iterator[
     names = [vocabulary.settled(name)[0] for name in table.names]
     for row in table.rows:
         cells = tuple(Cell(names[at], vocabulary.settled(text)[0]) for at, text in row.cells)
-        text = " ".join(cell.text for cell in cells)
+        text = " ".join(cell.text for cell, (at, _) in zip(cells, row.cells, strict=True) if at not in row.borrowed)
         if row.kind is not Kind.ROW:
             cells = tuple(Cell("", name) for name in names if name and row.kind is Kind.HEADER)
         marks = mark | Mark.OCR * row.ocr | Mark.STRUCK * row.struck if row.ocr or row.struck else mark
         yield Block(row.kind, text, row.box.page, row.level, cells=cells, boxes=(row.box._replace(end=len(text)),), marks=marks)
 
 
-def _paragraph_blocks(
-    paragraph: Paragraph, whole: tuple[str, list[int]], level: int, vocabulary: Vocabulary, mark: Mark
-) -> Iterator[Block]:
+def _paragraph_blocks(paragraph: Paragraph, whole: Unwrapped, blank: Block, vocabulary: Vocabulary) -> Iterator[Block]:
+    """`blank` has the kind, the level and the page's marks."""
     lines = paragraph.lines
-    kind = Kind.ASIDE if paragraph.aside else Kind.HEADING if level else Kind.PARAGRAPH
-    if kind is Kind.PARAGRAPH and (label := marker(lines[0].text)) and label[-1] in _RARE_MARKERS:
-        kind, level = Kind.ITEM, 1
+
+    def block(kind: Kind, lines: list[Span], whole: Unwrapped, marks: Mark) -> Block:
+        text, dropped = vocabulary.settled(whole[0])
+        starts = [start - bisect_left(dropped, start) for start in whole[1]] if dropped else whole[1]
+        boxes = tuple(
+            line.frame.box(line.rect, start, min(start + len(line.text), end))
+            for line, start, end in zip(lines, starts, [*starts[1:], len(text)], strict=True)
+        )
+        level = blank.level if kind is blank.kind else 0
+        return Block(kind, text, boxes[0].page, level, boxes=boxes, marks=marks, bold=_stressed(lines, starts, len(text)))
+
+    marks = blank.marks
     if lines[0].frame.ocr:
-        mark |= Mark.OCR
+        marks |= Mark.OCR
     if paragraph.comment:
-        mark |= Mark.COMMENT
+        marks |= Mark.COMMENT
     if not any(1 in line.having(STRUCK) for line in lines):
-        yield _block(kind, lines, whole, level, vocabulary, mark)
+        yield block(blank.kind, lines, whole, marks)
         return
     # Struck words must not stand in a sentence beside those that replace them.
     kept, struck = ([piece for line in lines for piece in _pieces(line, flag)] for flag in (b"\0", b"\1"))
-    if sum(len(piece.text) for piece in kept) > len(marker(lines[0].text)) + 1:
-        yield _block(kind, kept, unwrapped(kept), level, vocabulary, mark | Mark.AMENDED)
-        if struck:
-            yield _block(Kind.ASIDE, struck, unwrapped(struck), 0, vocabulary, mark | Mark.STRUCK)
+    if struck and sum(len(piece.text) for piece in kept) > len(marker(lines[0].text)) + 1:
+        yield block(blank.kind, kept, unwrapped(kept), marks | Mark.AMENDED)
+        yield block(Kind.ASIDE, struck, unwrapped(struck), marks | Mark.STRUCK)
     else:
-        yield _block(kind, lines, whole, level, vocabulary, mark | Mark.STRUCK)
+        yield block(blank.kind, lines, whole, marks | Mark.STRUCK)
 
 
 def _pieces(line: Span, flag: bytes) -> Iterator[Span]:
@@ -110,18 +125,6 @@ def _pieces(line: Span, flag: bytes) -> Iterator[Span]:
         text = line.text[match.start() : match.end()]
         if text.strip():
             yield line.cut(match.end() - len(text.lstrip()), match.start() + len(text.rstrip()))
-
-
-def _block(
-    kind: Kind, lines: list[Span], whole: tuple[str, list[int]], level: int, vocabulary: Vocabulary, marks: Mark
-) -> Block:
-    text, dropped = vocabulary.settled(whole[0])
-    starts = [start - bisect_left(dropped, start) for start in whole[1]]
-    boxes = tuple(
-        line.frame.box(line.rect, start, min(start + len(line.text), end))
-        for line, start, end in zip(lines, starts, [*starts[1:], len(text)], strict=True)
-    )
-    return Block(kind, text, boxes[0].page, level, boxes=boxes, marks=marks, bold=_stressed(lines, starts, len(text)))
 
 
 def _stressed(lines: list[Span], starts: list[int], length: int) -> int:

@@ -116,11 +116,18 @@ def _trimmed(pieces: list[Piece], start: int, end: int, x: float) -> tuple[int, 
             if west_below and len(east_above) > 1 and min(west_below) > max(east_above) and _is_prose(above, 0.4):
                 return start, index
         floor = max(floor, piece.rect.bottom)
+    if start + 2 < end < len(pieces):
+        before, last, wide = (_level(piece) for piece in pieces[end - 2 : end + 1])
+        # A short heading stands nearer to the wide text under it than to the columns above.
+        if pieces[end - 1].rect.right < x and last - before > 1.2 * (wide - last):
+            return start, end - 1
     return start, end
 
 
 def _are_columns(west: list[Span], east: list[Span]) -> bool:
     if min(span.left for span in east) - max(span.right for span in west) < 0.5 * east[0].size and len(east) < 8:
+        return False
+    if min(span.base for span in west) > max(span.bottom for span in east):
         return False
     sides = [side for _, side in sorted([(span.order, 0) for span in west] + [(span.order, 1) for span in east])]
     switches = sum(a != b for a, b in pairwise(sides))

@@ -17,6 +17,7 @@ from hillock_desktop.formats.pdf.sheet import Drawing, Rect, Rule
 _BOUNDS = native.Results(ctypes.c_float, 4, 4)
 _COLOURS = native.Results(ctypes.c_uint, 4, 4)
 _THIN = 3.2  # points: a thicker shape is an area, not a rule
+_MOST_DOTS = 200
 _MOST_OUTLINES = 3000  # more paths or segments than this are a chart or a map
 
 
@@ -26,9 +27,10 @@ def drawing_of(page: pdfium.PdfPage, placement: Placement, strikes: list[Rect]) 
     objects = list(map(native.page_object, repeat(native.handle(page.raw)), range(count)))
     shapes, pictures = (placement.boxes(np.concatenate(found)) for found in zip(*_walk(objects), strict=True))
     lines = np.concatenate((shapes, np.array(strikes).reshape(-1, 4)))
-    return Drawing(
-        _rules(lines), _rules(lines[:, [1, 0, 3, 2]]), [Rect(*box) for box in pictures.tolist()], len(shapes)
-    )
+    width, height = (shapes[:, 2:] - shapes[:, :2]).T
+    dots = shapes[(width > 2) & (width < 7) & (np.abs(width - height) < 0.2 * width)][:_MOST_DOTS]
+    across, down = _rules(lines), _rules(lines[:, [1, 0, 3, 2]])
+    return Drawing(across, down, [Rect(*box) for box in pictures.tolist()], [Rect(*box) for box in dots.tolist()], len(shapes))
 
 
 def _walk(objects: list[Handle]) -> Iterator[tuple[Floats, Floats]]:

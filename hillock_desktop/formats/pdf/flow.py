@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from hillock_desktop.formats.pdf.cells import cells_of
+from hillock_desktop.formats.pdf.centred_cells import levelled
 from hillock_desktop.formats.pdf.columns import Island, in_reading_order
 from hillock_desktop.formats.pdf.footnotes import mark_footnotes
 from hillock_desktop.formats.pdf.grids import Grid, grids_of
 from hillock_desktop.formats.pdf.lines import TICKS, Line, lines_of
 from hillock_desktop.formats.pdf.margins import pattern
-from hillock_desktop.formats.pdf.paragraphs import Paragraph, continues, paragraphs_of
+from hillock_desktop.formats.pdf.paragraphs import Paragraph, alike_in_size, continues, ends_sentence, paragraphs_of
 from hillock_desktop.formats.pdf.sheet import Drawing, Sheet, Span, around, usual_size
 from hillock_desktop.formats.pdf.table_finding import Shape, stretches
 from hillock_desktop.formats.pdf.tables import Table, blanks_of, table_of
@@ -67,7 +68,11 @@ class Flow:
             elif isinstance(piece.content, Grid):
                 self._read_grid(piece.content, body)
             elif piece.content:
+                start = len(self._elements)
                 self._read(piece.content)
+                for element in self._elements[start:]:
+                    if isinstance(element, Paragraph):
+                        element.inset = len(sheet.spans) > 0
 
     def _read_grid(self, grid: Grid, body: float) -> None:
         if not grid.is_table:
@@ -83,7 +88,7 @@ class Flow:
 
     def _read_column(self, spans: list[Span], drawing: Drawing, body: float) -> None:
         column, at_top = around(spans), True
-        for shape, lines in stretches([cells_of(line) for line in lines_of(spans)]):
+        for shape, lines in stretches([cells_of(line) for line in lines_of(levelled(spans))]):
             if shape is Shape.BLANKS:
                 self._elements.append(blanks_of(lines))
             elif shape is Shape.TEXT or not self._add_table(lines, drawing, framed=False):
@@ -115,6 +120,12 @@ class Flow:
         elif self._open and self._resumes(self._open, paragraph, at_top):
             self._open.lines += paragraph.lines
             self._open.filled = paragraph.filled
+        elif broken := self._interrupted(paragraph):
+            broken.lines += paragraph.lines
+            broken.filled = paragraph.filled
+            if self._open:
+                self._open.aside = True
+            self._open = broken
         else:
             before = self._elements[-1] if self._elements else None
             at_rest = isinstance(before, Table) or (before and before.lines[-1].text.endswith("."))
@@ -131,6 +142,16 @@ class Flow:
         # A table or a figure may float between the two halves of a sentence.
         floated = last.filled and paragraph.lines[0].text[0].islower()
         return (at_top if self._elements[-1] is last else floated) and continues(last, paragraph)
+
+    def _interrupted(self, paragraph: Paragraph) -> Paragraph | None:
+        """The paragraph that this one finishes, if a picture's title or a stray line has come between them."""
+        *_, broken, stray = None, None, *self._elements[-2:]
+        if not isinstance(broken, Paragraph) or self._open is None or stray is not self._open or broken.aside:
+            return None
+        unfinished = len(broken.lines) > 1 and broken.filled and not ends_sentence(broken.lines[-1].text)
+        goes_on = paragraph.lines[0].text[0].islower() and len(paragraph.lines) > 1 and continues(broken, paragraph)
+        differs = self._open.lines[0].text.isupper() or not alike_in_size(self._open.lines[0], paragraph.lines[0])
+        return broken if unfinished and goes_on and differs and len(self._open.lines) == 1 else None
 
 
 def _fields_apart(lines: list[Line]) -> Iterator[Line]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hillock_desktop.formats.pdf.cells import cells_of, has_figures, is_bold, is_figure
+from hillock_desktop.formats.pdf.centred_cells import levelled
 from hillock_desktop.formats.pdf.lines import Line, lines_of
 from hillock_desktop.formats.pdf.sheet import BOLD, Drawing, Rect, Rule, Span, joined
 
@@ -41,7 +42,7 @@ class Grid:
         """The lines of cells, parted where a header like the first begins another table."""
         walls = self.walls
         tables: list[list[Line]] = [[]]
-        for line in lines_of(self.spans):
+        for line in lines_of(levelled(self.spans)):
             cells = line[:1]
             for span in line[1:]:
                 last = cells[-1]

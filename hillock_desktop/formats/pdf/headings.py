@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hillock_desktop.formats.clauses import is_title
 from hillock_desktop.formats.pdf.flow import CAPTION, Element
-from hillock_desktop.formats.pdf.lines import BULLETS, TICKS, marker
+from hillock_desktop.formats.pdf.lines import BULLETS, TICKS, marker, marker_shape
 from hillock_desktop.formats.pdf.paragraphs import Paragraph
 from hillock_desktop.formats.pdf.sheet import BOLD, ITALIC, MONOSPACED, STRUCK, UNDERLINED
 from hillock_desktop.formats.pdf.tables import Table
@@ -50,12 +50,17 @@ def heading_levels(elements: list[Element], body: float) -> dict[Paragraph, int]
     main = [element for element in elements if isinstance(element, Table) or not element.aside]
     levels: dict[Paragraph, int] = {}
     stack: list[_Style] = []
+    opening = [element for element in main[:16] if isinstance(element, Paragraph) and element.lines[0].frame.page == 1]
+    on_cover = sum(len(paragraph.lines) for paragraph in opening) < 15
     for index, element in enumerate(main):
         following = main[index + 1] if index + 1 < len(main) else None
         if isinstance(element, Table) or not (style := _heading_style(element, following, body)):
             continue
-        if _has_run_in_siblings(element, main[max(index - 8, 0) : index + 9], body):
+        if element.inset or _has_run_in_siblings(element, main[max(index - 8, 0) : index + 9], body):
             continue
+        if len(stack) > 1 and on_cover and element.lines[0].frame.page > 1:
+            del stack[1:]  # the author and the edition head nothing
+        on_cover = on_cover and element.lines[0].frame.page == 1
         sibling = next((depth for depth, outer in enumerate(stack) if style.is_like(outer)), None)
         # Titles on consecutive lines are one masthead, so the lower must not push out the upper.
         stacked = index and main[index - 1] in levels and not style.numbering and sibling == len(stack) - 1
@@ -68,18 +73,14 @@ def heading_levels(elements: list[Element], body: float) -> dict[Paragraph, int]
     return levels
 
 
-def _shape(text: str) -> str:
-    return re.sub(r"[a-z]+", "a", re.sub(r"[A-Z]+", "A", re.sub(r"\d+", "1", marker(text))))
-
-
 def _has_run_in_siblings(heading: Paragraph, nearby: list[Element], body: float) -> bool:
     """A clause's title on a line of its own ranks with the run-in titles around it, which are found later."""
-    shape = _shape(heading.lines[0].text)
+    shape = marker_shape(heading.lines[0].text)
     return bool(shape) and heading.size < 1.12 * body and any(
         isinstance(other, Paragraph)
         and len(other.lines) > 1
         and abs(other.indent - heading.indent) < 2
-        and _shape(other.lines[0].text) == shape
+        and marker_shape(other.lines[0].text) == shape
         and other.lines[0].styles[0] & BOLD
         and not other.wholly(BOLD)
         for other in nearby
@@ -112,7 +113,7 @@ def _heading_style(paragraph: Paragraph, following: Element | None, body: float)
         return _Style(paragraph.size, "division", _RANKS[division[1].lower()] - (division[2] or "").count("."), looks)
     if decimal := _DECIMAL.match(text):
         return _Style(paragraph.size, "decimal", 10 - decimal[1].count("."), looks)
-    return _Style(paragraph.size, _shape(text), 0, looks)
+    return _Style(paragraph.size, marker_shape(text), 0, looks)
 
 
 def _is_large(paragraph: Paragraph, text: str, beside: float, body: float) -> bool:
@@ -122,7 +123,7 @@ def _is_large(paragraph: Paragraph, text: str, beside: float, body: float) -> bo
 
 def _is_set_apart(paragraph: Paragraph, text: str, title: str, numbered: bool, following: Element) -> bool:
     """Whether a line in the type size of the text is a heading all the same."""
-    bold = paragraph.wholly(BOLD)
+    bold = paragraph.lines[0].styles[0] & BOLD and paragraph.wholly(BOLD | MONOSPACED) or paragraph.wholly(BOLD)
     is_statement = ": " in title and not numbered and not (bold and is_title(title) and not title[-1].isdigit())
     if is_statement or text[0].islower() or (text[0] == "(" and not marker(text)):
         return False
@@ -135,5 +136,7 @@ def _is_set_apart(paragraph: Paragraph, text: str, title: str, numbered: bool, f
     heads_text = isinstance(following, Table) or len(following.lines) > 1 or following.lines[0].text[-1] in ".:"
     if text.isupper():
         return sum(map(str.isalpha, text)) > 0.6 * len(text) > 2 and (heads_text or paragraph.centred)
+    if paragraph.lines[0].frame.ocr:  # which cannot see bold type
+        return heads_text and is_title(title) and title[-1].isalnum() and not marker(text)
     stressed = paragraph.wholly(ITALIC) or paragraph.wholly(UNDERLINED)
     return stressed and heads_text and "/" not in text[:12] and not paragraph.wholly(MONOSPACED)

@@ -22,6 +22,17 @@ def marker(text: str) -> str:
     return match.group() if match else ""
 
 
+def marker_shape(text: str) -> str:
+    """What the markers of one list have in common: "(a)" for "(c)" and "1." for "12."."""
+    return re.sub(r"[a-z]+", "a", re.sub(r"[A-Z]+", "A", re.sub(r"\d+", "1", marker(text))))
+
+
+def step_between(above: Line, below: Line) -> float:
+    """In ems, from the last baseline of one line to the first of the next."""
+    rises = max(span.rise for span in above) + max(span.rise for span in below)
+    return (below[0].base - above[0].base - rises) / below[0].size
+
+
 def lines_of(spans: Iterable[Span]) -> list[Line]:
     lines: list[Line] = []
     anchor = None

@@ -92,7 +92,8 @@ def _running(lines: list[Line], sheet: Sheet, others: list[_Edges]) -> int:
         if not (numbered and index == 0) and sum(_recurs(span, sheet, others) for span in line) < 0.7 * len(line):
             break
         # A table's repeated header stands close above its rows, and a running head apart from the text.
-        in_table = inner is not None and len(inner) >= len(line) > 1 and gap < 2.8 and not numbered
+        rows = [other for other in lines[index + 1 : index + 4] if len(other) >= max(len(line) - 1, 2)]
+        in_table = len(line) > 1 and gap < 3.2 and not numbered and any(abs(r[0].size - first.size) < 1.1 for r in rows)
         if (gap > 1.6 or numbered) and not in_table:
             count = index + 1
     return count or int(_is_ruled_off(lines, sheet))

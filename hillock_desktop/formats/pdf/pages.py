@@ -10,7 +10,7 @@ from hillock_desktop.formats.pdf.annotations import annotations_of, fill_in
 from hillock_desktop.formats.pdf.document import Placement
 from hillock_desktop.formats.pdf.drawings import drawing_of
 from hillock_desktop.formats.pdf.glyphs import UNKNOWN, Glyphs, words_of
-from hillock_desktop.formats.pdf.sheet import Drawing, Frame, Rect, Sheet, around, turned
+from hillock_desktop.formats.pdf.sheet import Drawing, Frame, Rect, Sheet, Span, around, turned
 from hillock_desktop.formats.pdf.spans import spans_of
 from hillock_desktop.formats.pdf.superscripts import settle_loose
 
@@ -41,6 +41,7 @@ def sheet_of(page: pdfium.PdfPage, number: int) -> tuple[Sheet, list[Rect]]:
     if garbled:
         return Sheet(frame, [], comments=added.comments), whole_page
     spans = settle_loose(spans_of(glyphs, words, degrees == main, frame, placement, drawing))
+    _write_bullets(spans, drawing.dots)
     fill_in(spans, added.fields, frame)
     sheet = Sheet(frame, spans, drawing, comments=added.comments)
     for angle in np.flatnonzero(lengths).tolist():
@@ -59,6 +60,15 @@ def sheet_of(page: pdfium.PdfPage, number: int) -> tuple[Sheet, list[Rect]]:
 
 def _turn(degrees: int) -> complex:
     return (1 + 0j, 1j, -1 + 0j, -1j)[degrees // 90] if degrees % 90 == 0 else cmath.rect(1, math.radians(degrees))
+
+
+def _write_bullets(spans: list[Span], dots: list[Rect]) -> None:
+    """Browsers draw a bullet as a shape."""
+    for dot in dots:
+        level = [span for span in spans if span.base - 0.75 * span.size < dot.top and dot.bottom < span.base]
+        span = min(level, key=lambda span: abs(span.left - dot.right), default=None)
+        if span and 0.2 * span.size < span.left - dot.right < 1.5 * span.size and span.text[0].isalnum():
+            span.text, span.styles, span.left = f"• {span.text}", bytes(2) + span.styles, dot.left
 
 
 def _large_pictures(sheet: Sheet) -> list[Rect]:

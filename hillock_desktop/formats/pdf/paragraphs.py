@@ -22,6 +22,7 @@ class Paragraph:
     filled: bool = False  # whether its last line reaches the column's edge
     aside: bool = False
     comment: bool = False
+    inset: bool = False  # in a picture, and so no part of the outline
 
     @property
     def size(self) -> float:
@@ -125,7 +126,7 @@ def _runs_on(paragraph: list[Span], line: Span, edge: float, leading: float, col
 
     first_word = len(line.text.partition(" ")[0]) + 1
     needed = first_word * (line.right - line.left) / len(line.text)
-    centred = abs(last.middle - line.middle) < 0.5 * em and abs(last.left - line.left) > 0.5 * em
+    centred = abs(last.middle - line.middle) < (0.5 if line.frame.ocr else 0.2) * em and abs(last.left - line.left) > 0.5 * em and not marker(last.text)
     room = edge - last.right + (last.left - column.left if centred else 0)
     short = room > 1.25 * needed + 1.5 * em
     # In a column of names or addresses, the longest line shows no margin.

@@ -12,7 +12,7 @@ from hillock_desktop.formats.pdf.sheet import Frame, Rect, Sheet, Span
 from hillock_desktop.models.ocr import LONGEST_SIDE, recognise
 
 _SHARPEST = 3.0  # pixels a point
-_FEWEST_LETTERS = 12  # fewer, in a picture on a page of text, are a logo or a photograph's noise
+_FEWEST_LETTERS = 20  # fewer, in a picture on a page of text, are a logo or a photograph's noise
 
 
 def read_pictures(page: pdfium.PdfPage, sheet: Sheet, areas: list[Rect]) -> Sheet:
@@ -30,7 +30,7 @@ def read_pictures(page: pdfium.PdfPage, sheet: Sheet, areas: list[Rect]) -> Shee
         if not sheet.spans and len(areas) == 1:
             inset.margins, inset.comments = sheet.margins, sheet.comments
             return inset
-        if sum(len(span.text) for span in inset.spans) >= _FEWEST_LETTERS:
+        if sum(len(span.text) for span in inset.spans) >= _FEWEST_LETTERS or not sheet.spans:
             inset.place = sheet.frame.upright(area)
             sheet.insets.append(inset)
     return sheet
@@ -52,8 +52,9 @@ def scanned(picture: Image.Image, area: Rect, page: Frame) -> Sheet:
         a, b, c, d = ((corner * scale + origin) * turn.conjugate() for corner in line.corners)
         height, middle = (abs(d - a) + abs(c - b)) / 2, (a + b + c + d).imag / 4
         left, right = min(a.real, b.real, c.real, d.real), max(a.real, b.real, c.real, d.real)
+        breadth = len(line.text) + 0.4 * sum(map(str.isupper, line.text))
         # The detector pads its boxes unevenly, so the width of the letters is a second witness of their size.
-        size = math.sqrt(0.75 * height * 2.1 * (right - left) / len(line.text)) if len(line.text) > 5 else 0.7 * height
+        size = math.sqrt(0.75 * height * 2.1 * (right - left) / breadth) if len(line.text) > 5 else 0.7 * height
         pad = min(0.15 * height, (right - left) / 4)
         spans.append(Span(line.text, bytes(len(line.text)), left + pad, right - pad, middle, size, 0, frame))
     usual = median(span.size for span in spans for _ in span.text)

@@ -9,7 +9,7 @@ from hillock_desktop.domain.blocks import Box
 
 # Each character has a byte of these styles.
 BOLD, ITALIC, UNDERLINED, STRUCK, MONOSPACED, RAISED = 1, 2, 4, 8, 16, 32
-_HAS = {flag: bytes(bool(style & flag) for style in range(256)) for flag in (1, 2, 4, 8, 16, 32)}
+_HAS = {flag: bytes(bool(style & flag) for style in range(256)) for flag in range(64)}
 
 
 class Rect(NamedTuple):
@@ -76,14 +76,15 @@ class Span:
     order: int  # where the file draws it, which most often is where its author typed it
     frame: Frame
     alone: bool = False  # a form's field, which runs on into no other line
+    rise: float = 0  # how far a cell of several lines reaches above and below `base`
 
     @property
     def top(self) -> float:
-        return self.base - 0.85 * self.size
+        return self.base - 0.85 * self.size - self.rise
 
     @property
     def bottom(self) -> float:
-        return self.base + 0.25 * self.size
+        return self.base + 0.25 * self.size + self.rise
 
     @property
     def middle(self) -> float:
@@ -94,7 +95,7 @@ class Span:
         return Rect(self.left, self.top, self.right, self.bottom)
 
     def having(self, style: int) -> bytes:
-        """For each character, 1 if it has the style."""
+        """For each character, 1 if it has any of these styles."""
         return self.styles.translate(_HAS[style])
 
     def wholly(self, style: int) -> bool:
@@ -120,7 +121,7 @@ def joined(spans: Sequence[Span]) -> Span:
         text, styles, right = text + span.text, styles + span.styles, max(right, span.right)
     main = max(spans, key=lambda span: len(span.text))
     alone = any(span.alone for span in spans)
-    return Span(text, styles, spans[0].left, right, main.base, main.size, main.order, main.frame, alone)
+    return Span(text, styles, spans[0].left, right, main.base, main.size, main.order, main.frame, alone, main.rise)
 
 
 def usual_size(spans: Iterable[Span]) -> float:
@@ -146,6 +147,7 @@ class Drawing:
     horizontals: list[Rule] = field(default_factory=list)
     verticals: list[Rule] = field(default_factory=list)
     pictures: list[Rect] = field(default_factory=list)
+    dots: list[Rect] = field(default_factory=list)  # shapes the size of a bullet
     shapes: int = 0
 
 

@@ -133,6 +133,12 @@ def _cell_edges(words: _Placed, glyphs: Glyphs, gaps: Floats, new_line: Flags, d
         stretched = gaps[index] < spaces[0] * 1.3 and len(spaces) > 1 and lower_case[first : last + 1].any()
         if stretched or (after_stop and gaps[index] < 3.2 * spaces[0] and len(spaces) > 3):
             edges[index] = False
+    if edges.any():
+        # A narrow gap is an edge too, if a cell on a nearby line begins at just the same place.
+        doubtful = np.flatnonzero(~new_line & ~edges & ~fixed_pitch & (gaps > 0.36))[:2000]
+        ours, cells = doubtful[:, None] + 1, np.flatnonzero(edges)[:2000] + 1
+        flush = np.abs(words.left[ours] - words.left[cells]) < 0.05
+        edges[doubtful] = (flush & (np.abs(words.base[ours] - words.base[cells]) < 4 * words.size[ours])).any(axis=1)
     if drawing.verticals:
         at, top, bottom = np.array(drawing.verticals[:2000]).T
         open_ = np.flatnonzero(~new_line & ~edges & (gaps > 0.1))

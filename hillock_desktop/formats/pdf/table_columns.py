@@ -31,6 +31,8 @@ def columns_of(lines: list[Line], walls: list[float]) -> list[Column]:
         (span.right - span.left, index, span) for index, line in enumerate(lines) if len(line) > 1 for span in line
     ]
     for _, index, span in sorted(cells, key=lambda cell: cell[0]):
+        if bisect_left(walls, span.left + 2) < bisect_left(walls, span.right - 2):
+            continue
         first = last = bisect_left(rights, span.left)
         while last < len(columns) and columns[last].left < span.right:
             last += 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from hillock_desktop.formats.pdf.cells import has_figures, is_bold, is_figure, is_year, reads_on
-from hillock_desktop.formats.pdf.lines import Line
+from hillock_desktop.formats.pdf.lines import Line, step_between
 from hillock_desktop.formats.tables import is_unit_line
 
 _WIDEST_STEP = 3.6  # ems between two rows
@@ -76,8 +76,8 @@ def _end(lines: list[Line], start: int) -> int:
     for index in range(start + 1, len(lines)):
         line, above = lines[index], lines[index - 1]
         first = line[0]
-        step = (first.base - above[0].base) / first.size
-        if step > _WIDEST_STEP or (has_data and len(line) == 1 and is_unit_line(first.text)):
+        step = step_between(above, line)
+        if step > _WIDEST_STEP or _is_key_and_value(line) != _is_key_and_value(lines[start]) and len(line) > 1 and index > start + 1 and step > 1.25 or (has_data and len(line) == 1 and is_unit_line(first.text)):
             break
         if len(line) > 1:
             if has_data and _is_new_header(line, row, step, labels):
@@ -87,7 +87,7 @@ def _end(lines: list[Line], start: int) -> int:
             has_data = has_data or has_figures(line)
             continue
         in_margin = first.left < margin + 4 * first.size
-        if first.size > 1.25 * row[0].size or (in_margin and has_data and _crosses(line, row)):
+        if first.size > 1.14 * row[0].size or (in_margin and has_data and _crosses(line, row)):
             break
         if in_margin and first.right > row[-1].left + first.size and first.left < row[0].right:
             break
@@ -100,6 +100,10 @@ def _end(lines: list[Line], start: int) -> int:
         elif (labels := labels + 1) > _MOST_LABELS or (len(first.text) > 30 and first.text.endswith(".")):
             break
     return end
+
+
+def _is_key_and_value(line: Line) -> bool:
+    return line[0].text.endswith(":") and len(line) > 1 and not has_figures(line)
 
 
 def _crosses(line: Line, row: Line) -> bool:

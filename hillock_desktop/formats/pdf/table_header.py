@@ -32,6 +32,7 @@ def header_depth(lines: list[Line], bands: list[int]) -> tuple[int, bool]:
     for depth in range(1, min(data, _DEEPEST, len(lines) - 1) + 1):
         above, line, width = lines[depth - 1], lines[depth], max(map(len, lines[:depth]))
         more_names = depth < data and (is_unit_line(line[0].text) or (numeric and len(line) > width + 1))
+        more_names = more_names or (numeric and any(len(lines[at]) > 1 and not labelled[at] for at in range(depth, data)))
         if (width < 2 and labelled[0]) or not labelled[depth] or more_names or (numeric and _is_dated(line)):
             continue
         styled = (is_bold(above) and not is_bold(line)) or (numeric and _is_dated(above)) or not labelled[0]

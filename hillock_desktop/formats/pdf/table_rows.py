@@ -1,11 +1,12 @@
 """The lines of a table's body into rows, and the groups that those rows are in."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from hillock_desktop.domain.blocks import Kind
 from hillock_desktop.formats.pdf.cells import has_figures, is_figure, reads_on
 from hillock_desktop.formats.pdf.lines import Line, marker
-from hillock_desktop.formats.pdf.sheet import BOLD, ITALIC, UNDERLINED, Span
+from hillock_desktop.formats.pdf.sheet import BOLD, ITALIC, UNDERLINED, Drawing, Span
 from hillock_desktop.formats.pdf.table_columns import Column, column_at
 
 Cells = dict[int, list[Span]]  # the lines of each cell, by column
@@ -55,6 +56,8 @@ def _wraps(row: Cells, line: Cells, columns: list[Column], drawn_by_rows: bool) 
     first = next(iter(line.values()))[0]
     step = (first.base - max(spans[-1].base for spans in row.values())) / first.size
     shared = row.keys() & line.keys()
+    if any(spans[-1].rise for spans in (*row.values(), *line.values())):
+        return False
     if step > 1.75 or any(is_figure(row[at][-1].text) and is_figure(line[at][0].text) for at in shared):
         return False
     if step < 0.8 and not shared:
@@ -74,6 +77,24 @@ def _wraps(row: Cells, line: Cells, columns: list[Column], drawn_by_rows: bool) 
     next_word = (len(more.text.partition(" ")[0]) + 1) * 0.5 * more.size
     was_full = len(label.text) > 30 and label.right + next_word > columns[0].right and step < 1.25
     return was_full or reads_on(label.text, more.text)
+
+
+def share_merged_cells(rows: list[Cells], columns: list[Column], drawing: Drawing) -> list[set[int]]:
+    """Gives a cell that spans several rows to each of them. Returns, for each row, the columns that it was lent."""
+    borrowed: list[set[int]] = [set() for _ in rows]
+    bases = [[span.base - 0.3 * span.size for spans in row.values() for span in spans] for row in rows]
+    between = [[r for r in drawing.horizontals if min(a) < r.at < max(b)] for a, b in pairwise(bases)]
+    for at, column in enumerate(columns):
+        # A rule that parts two rows but leaves out this column runs up to a merged cell.
+        merged = [bool(rules) and not any(r.start < column.middle < r.end for r in rules) for rules in between]
+        starts = [0, *(index + 1 for index, is_merged in enumerate(merged) if not is_merged), len(rows)]
+        for start, end in pairwise(starts):
+            filled = [index for index in range(start, end) if at in rows[index]]
+            if len(filled) == 1 and not (at and is_figure(rows[filled[0]][at][0].text)):
+                for index in set(range(start, end)) - {filled[0]}:
+                    rows[index][at] = rows[filled[0]][at]
+                    borrowed[index].add(at)
+    return borrowed
 
 
 def grouped(rows: list[Cells]) -> Iterator[tuple[Kind, int, Cells]]:

@@ -1,6 +1,7 @@
 """A table's lines into its caption, header and rows."""
 
 from bisect import bisect_right
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from hillock_desktop.domain.blocks import Box, Kind
@@ -8,7 +9,7 @@ from hillock_desktop.formats.pdf.lines import TICKS, Line
 from hillock_desktop.formats.pdf.sheet import STRUCK, Drawing, Rect, Span, around
 from hillock_desktop.formats.pdf.table_columns import Column, columns_of
 from hillock_desktop.formats.pdf.table_header import assign_heads, header_depth, with_period
-from hillock_desktop.formats.pdf.table_rows import Cells, grouped, rows_of
+from hillock_desktop.formats.pdf.table_rows import Cells, grouped, rows_of, share_merged_cells
 from hillock_desktop.formats.pdf.wraps import unwrapped
 from hillock_desktop.formats.tables import is_unit_line
 
@@ -18,6 +19,7 @@ class Row:
     kind: Kind
     level: int
     cells: list[tuple[int, str]]  # by column
+    borrowed: Collection[int]  # the columns whose cell is merged with another row's, and printed there
     box: Box
     ocr: bool
     struck: bool
@@ -48,7 +50,7 @@ def table_of(lines: list[Line], drawing: Drawing, framed: bool, earlier: Table |
     while len(lines) > 2 and len(lines[0]) == 1 and (kind := _title_kind(lines[0][0], bounds, drawing, framed)):
         tops.append(_row(kind, {0: lines[0]}))
         lines = lines[1:]
-    bands = _bands(lines, drawing, bounds)
+    bands = _bands(lines, drawing, (0.35 if framed else 0.6) * (bounds.right - bounds.left))
     depth, certain = header_depth(lines, bands)
     walls = sorted({float(round(rule.at)) for rule in drawing.verticals if bounds.left < rule.at < bounds.right})
     columns = columns_of(lines[max(depth - 1, 0) :], walls)
@@ -70,7 +72,8 @@ def table_of(lines: list[Line], drawing: Drawing, framed: bool, earlier: Table |
     body = rows_of(lines[depth:], bands[depth:], columns, framed)
     if not any(names):
         body = [choice for cells in body for choice in _choices(cells)]
-    rows = [_row(kind, cells, level) for kind, level, cells in grouped(body)]
+    borrowed = share_merged_cells(body, columns, drawing) if framed else [set() for _ in body]
+    rows = [_row(kind, cells, level, lent) for (kind, level, cells), lent in zip(grouped(body), borrowed, strict=True)]
     return Table(names, tops + rows, [(column.left, column.right) for column in columns], lines[0][0].frame.page)
 
 
@@ -101,12 +104,12 @@ def _within(drawing: Drawing, bounds: Rect) -> Drawing:
     )
 
 
-def _bands(lines: list[Line], drawing: Drawing, bounds: Rect) -> list[int]:
-    """For each line, how many rules across the table lie above it."""
+def _bands(lines: list[Line], drawing: Drawing, least: float) -> list[int]:
+    """For each line, how many rules of at least that length lie above it."""
     lengths: dict[int, float] = {}
     for at, start, end in drawing.horizontals:
         lengths[round(at)] = lengths.get(round(at), 0) + end - start
-    rules = sorted(at for at, length in lengths.items() if length > 0.6 * (bounds.right - bounds.left))
+    rules = sorted(at for at, length in lengths.items() if length > least)
     return [bisect_right(rules, line[0].base - 0.3 * line[0].size) for line in lines]
 
 
@@ -128,8 +131,8 @@ def _as_printed(columns: list[Column]) -> Cells:
     return printed
 
 
-def _row(kind: Kind, cells: Cells, level: int = 0) -> Row:
-    spans = [span for column in cells.values() for span in column]
+def _row(kind: Kind, cells: Cells, level: int = 0, borrowed: Collection[int] = ()) -> Row:
+    spans = [span for at, lines in cells.items() if at not in borrowed for span in lines]
     texts = [(at, lines[0].text if len(lines) == 1 else unwrapped(lines)[0]) for at, lines in sorted(cells.items())]
     frame = spans[0].frame
-    return Row(kind, level, texts, frame.box(around(spans), 0, 0), frame.ocr, all(s.wholly(STRUCK) for s in spans))
+    return Row(kind, level, texts, borrowed, frame.box(around(spans), 0, 0), frame.ocr, all(s.wholly(STRUCK) for s in spans))

@@ -11,9 +11,11 @@ _ADDRESS = re.compile(r"(?:https?:|www\.|@)\S*$")
 _PUNCTUATION = ".,;:!?()[]\"'“”‘’*"
 _MOST_WORDS = 500_000
 
+Unwrapped = tuple[str, list[int]]  # lines as one text, and where each starts in it
 
-def unwrapped(lines: Sequence[Span]) -> tuple[str, list[int]]:
-    """The lines as one text, and where each starts. Pass the text through `Vocabulary.settled` before use."""
+
+def unwrapped(lines: Sequence[Span]) -> Unwrapped:
+    """Pass the text through `Vocabulary.settled` before use."""
     pieces, starts, length = [], [], 0
     for index, line in enumerate(lines):
         text = line.text
