@@ -11,7 +11,7 @@ sys.path.insert(0, str(ROOT))
 from hillock_desktop.cli.main import build_parser  # noqa: E402
 
 PAGE = ROOT / "docs" / "commands.md"
-INTRODUCTION = """<!-- Written by `python build/write_commands.py`. Change the help texts in hillock_desktop/cli/ instead. -->
+INTRODUCTION = """<!-- Written by `python build/write_commands.py`. Change the help texts in cli/ instead. -->
 # Commands
 
 From a checkout, `./run.sh` stands for `hillock`. Results go to standard output; progress and errors go to standard

@@ -1,6 +1,7 @@
 """Picks a front: the window when there is no command, otherwise the command line."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,15 +11,13 @@ from hillock_desktop.cli import main as cli
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if getattr(sys, "frozen", False):
-        import multiprocessing
+    # NumPy's idle threads spin, which took a third of an ingest's processor time. Its matrices here are small.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if getattr(sys, "frozen", False) and sys.argv[1:] == ["--parser-worker"]:
+        from hillock_desktop.formats.worker import serve
 
-        multiprocessing.freeze_support()
-        if sys.argv[1:] == ["--parser-worker"]:
-            from hillock_desktop.formats.worker import serve
-
-            serve()
-            return 0
+        serve()
+        return 0
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -32,6 +31,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     if rest and not _are_files(rest):
         return cli.main(arguments, _start_server)
 
+    from hillock_desktop.gui.system_libraries import problem
+
+    if why := problem():
+        print(f"hillock: {why}", file=sys.stderr)
+        return 1
     from hillock_desktop.gui.app import run
 
     return run(options.vault, [Path(name) for name in rest])

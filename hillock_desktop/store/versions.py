@@ -65,9 +65,11 @@ def replace_others(db: apsw.Connection, ids: Iterable[int]) -> list[int]:
     pairs = select_rows(
         db,
         "old.id, new.id",
-        f"""documents new JOIN documents old ON old.stage >= 0 AND NOT old.is_note AND (
+        # The plus keeps SQLite off the index of scopes, where one scope may hold every document.
+        f"""documents new CROSS JOIN documents old ON old.stage >= 0 AND (
             old.lineage_id = new.lineage_id AND old.id < new.id
-            OR old.path = new.path AND old.scope = new.scope AND old.lineage_id != new.lineage_id AND old.stage > 0
+            OR old.path = new.path AND NOT old.is_note AND +old.scope = new.scope AND old.stage > 0
+                AND old.lineage_id != new.lineage_id
         ) WHERE new.id {_IN}""",
         (id_list(ids),),
     )
