@@ -54,7 +54,7 @@ def _parse(markup: str) -> Element:
 
 
 def _is_content(element: Element) -> bool:
-    if _NOT_CONTENT.fullmatch(element.tag):
+    if _NOT_CONTENT.fullmatch(str(element.tag)):
         return False
     if not element.attrib:
         return True
@@ -115,7 +115,7 @@ class _Walker:
             self._text(child.tail, style)
 
     def _element(self, element: Element, shape: Block, style: Style) -> None:
-        tag, css = element.tag, element.get("style", "")
+        tag, css = str(element.tag), element.get("style", "")
         style = Style(
             bold=style.bold or tag in ("b", "strong") or bool(_BOLD.search(css)),
             struck=style.struck or tag in ("del", "s", "strike") or "line-through" in css,

@@ -20,5 +20,8 @@ PAGES = {
     "Ask": PageEntry("message-square", "ask.page", "AskPage"),
     "Library": PageEntry("library-big", "library.page", "LibraryPage"),
     "Graph": PageEntry("waypoints", "graph.page", "GraphPage"),
-    "Facts": PageEntry("table-properties", "facts.page", "FactsPage"),
+    "Facts": PageEntry("table-2", "facts.page", "FactsPage"),
+    "Notes": PageEntry("notebook-pen", "memory.notes", "NotesPage"),
+    "Timeline": PageEntry("calendar-clock", "memory.timeline", "TimelinePage"),
+    "Review": PageEntry("git-compare-arrows", "memory.review", "ReviewPage"),
 }
