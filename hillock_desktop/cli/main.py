@@ -14,6 +14,7 @@ from hillock_desktop import __version__
 COMMANDS = [
     "ingest",
     "ask",
+    "chat",
     "documents",
     "facts",
     "inspect",

@@ -54,6 +54,7 @@ class Output:
     mode: Mode | None = None
     debug: bool | None = None  # whether to show each reply's stages from now on
     action: Action | None = None
+    erased: bool = False  # earlier replies may quote what is now gone
     entities: tuple[int, ...] = ()  # worth showing in the graph
     proceed: Callable[[], Output] | None = None  # `text` is a question: call this, which blocks, if the user agrees
 

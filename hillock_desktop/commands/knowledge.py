@@ -2,7 +2,7 @@
 
 from hillock_desktop.commands.context import Context, Output
 from hillock_desktop.domain.errors import BadRequest
-from hillock_desktop.domain.facts import FactQuery, FactRow, Profile
+from hillock_desktop.domain.facts import FactQuery, FactRow
 from hillock_desktop.domain.replies import Reply
 
 MOST_FACTS = 30
@@ -10,18 +10,9 @@ LONGEST_LABEL = 90
 
 
 def inspect(name: str, context: Context) -> Output:
+    context.engine.asking.wait()
     profile = context.engine.graph.inspect(name.strip("\"'“”"), context.view, MOST_FACTS)
-    return Output(profile_text(profile), entities=(profile.entity.id,))
-
-
-def profile_text(profile: Profile) -> str:
-    lines = [f"{profile.entity.name} ({profile.entity.kind})"]
-    if profile.aliases:
-        lines.append(f"Also called: {', '.join(profile.aliases)}")
-    lines += ["Facts:", *(f"  {_fact_line(row)}" for row in profile.facts)] if profile.facts else ["No facts."]
-    if profile.synapses:
-        lines += ["Synapses:", *(f"  {weight:.3f}  {entity.name}" for entity, weight in profile.synapses)]
-    return "\n".join(lines)
+    return Output(profile.text, entities=(profile.entity.id,))
 
 
 def facts(words: str, context: Context) -> Output:
@@ -38,7 +29,9 @@ def sources(_argument: str, context: Context) -> Output:
     reply = _last_reply(context)
     if reply.citations:
         return Output("The last reply rests on:", reply.citations)
-    return Output("Closest passages, not an answer:" if reply.closest else "The last reply has no quotes.", reply.closest)
+    return Output(
+        "Closest passages, not an answer:" if reply.closest else "The last reply has no quotes.", reply.closest
+    )
 
 
 def why(_argument: str, context: Context) -> Output:

@@ -59,18 +59,18 @@ def _document_line(document: Document) -> str:
 
 
 def forget(typed: str, context: Context) -> Output:
-    engine, name = context.engine, typed.strip("\"“”")
+    engine, name = context.engine, typed.strip('"“”')
     if named := re.fullmatch(r"(?:note )?(n\d+)", name, re.IGNORECASE):
         note = MemoryId.parse(named[1])
         text = engine.memory.history(note, context.view)[-1].text
         return Output(
             f"Erase note {note}, “{text[:LONGEST_RECALLED]}”? This cannot be undone.",
-            proceed=lambda: Output(engine.memory.forget(context.view, [note])),
+            proceed=lambda: Output(engine.memory.forget([note], context.view), erased=True),
         )
     document = engine.library.named(name, context.view)
     return Output(
         f"Erase {document.name} and everything learnt from it? This cannot be undone.",
-        proceed=lambda: Output(engine.library.forget([document.id])),
+        proceed=lambda: Output(engine.library.forget([document.id]), erased=True),
     )
 
 

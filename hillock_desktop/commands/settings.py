@@ -13,7 +13,7 @@ def scope(typed: str, context: Context) -> Output:
     known = [name for name in context.engine.library.scopes() if name != SHARED]
     if not typed:
         return Output(f"{_seeing(context.view)} Scopes: {', '.join(known) or 'none yet'}.")
-    name = scope_name(typed.strip("\"“”"))
+    name = scope_name(typed.strip('"“”'))
     name = name if name in known else next((each for each in known if each.casefold() == name.casefold()), name)
     if name not in known and name.lower() in ("all", "shared"):
         view = View(all_scopes=name.lower() == "all", as_of=context.view.as_of)

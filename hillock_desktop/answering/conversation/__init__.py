@@ -1,0 +1,1 @@
+"""What makes questions a conversation: follow-ups and suggestions."""

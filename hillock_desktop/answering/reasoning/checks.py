@@ -1,0 +1,117 @@
+"""The graph's objections to a reader's answer: it sees who did what to whom, and what was only claimed."""
+
+import re
+
+from hillock_desktop.answering.reasoning import english, fitting
+from hillock_desktop.answering.reasoning.links import Link, by_verb
+from hillock_desktop.answering.reasoning.telling import statement
+from hillock_desktop.domain.facts import Entity, EntityKind, Fact, Naming, Qualifier
+from hillock_desktop.domain.names import name_key
+from hillock_desktop.domain.predicates import IS, PREDICATES
+from hillock_desktop.domain.questions import NEGATION
+from hillock_desktop.domain.replies import Reply
+from hillock_desktop.domain.words import WORD
+from hillock_desktop.extraction.lexicon import words
+from hillock_desktop.store import mentions
+from hillock_desktop.store.graph import Graph
+
+# A question with one of these asks about what is possible, planned or said, so such a statement answers it.
+_UNCOMMITTED = english.roots(
+    """plan intend propose expect hope want aim try attempt seek consider likely possible possibly probably potential
+    estimate predict forecast believe think say claim allege report state argue suggest accuse according rumour suppose
+    suspect announce offer threaten promise agree decide deny refuse fail go reportedly allegedly"""
+)
+_CONDITIONS = english.MODALS | words("if unless when whether")
+_NOT_YET = Qualifier.HEDGED | Qualifier.CONDITIONAL | Qualifier.FUTURE
+
+
+def cited_facts(graph: Graph, reply: Reply) -> list[Fact]:
+    return graph.of_sentences(id_ for citation in reply.citations[:1] for id_ in citation.sentence_ids)
+
+
+def is_about(graph: Graph, reply: Reply, name: str, entity: Entity | None) -> bool:
+    """Whether the evidence speaks of this thing, and does not merely mention it beside the answer."""
+    evidence = reply.citations[0]
+    named = mentions.of_sentences(graph.vault, evidence.sentence_ids).values()
+    text = " ".join((evidence.quote, evidence.section or "", *(mention.name for some in named for mention in some)))
+    if not entity:
+        return english.roots(re.sub(r"\(.*", "", name)) <= english.roots(f"{text} {evidence.document}")
+    if entity.is_topic and evidence.document_id == entity.documents[0]:
+        return True
+    facts = cited_facts(graph, reply)
+    own = [fact for fact in facts if entity.id in (fact.subject_id, fact.object_id)]
+    if any(_holds(fact, reply.answer or "") for fact in own):
+        return True
+    is_anothers = any(_holds(fact, reply.answer or "") for fact in facts)
+    return not is_anothers and (bool(own) or english.roots(name) <= english.roots(text))
+
+
+def is_in_document(name: Naming, reply: Reply) -> bool:
+    evidence = reply.citations[0]
+    if any(evidence.document_id in entity.documents for entity in name.entities):
+        return True
+    return english.roots(name.text) <= english.roots(f"{evidence.quote} {evidence.section} {evidence.document}")
+
+
+def objection(graph: Graph, question: str, reply: Reply, link: Link | None, entity: Entity | None) -> str | None:
+    """Why the cited sentence does not say what the answer takes it to say."""
+    facts = cited_facts(graph, reply)
+    if link and entity and (reason := _other_roles(graph, facts, link, entity)):
+        return reason
+    return _not_asserted(question, reply.answer or "", facts)
+
+
+def _other_roles(graph: Graph, facts: list[Fact], link: Link, entity: Entity) -> str | None:
+    related = [fact for fact in facts if link.starts_at_subject(fact)]
+    if not related or any(fitting.leads_from(link, fact, entity.id) for fact in related):
+        return None
+    given = [f.subject_id if way else f.object_id for f in related for way in link.starts_at_subject(f)]
+    others = [other for other in graph.entities(given).values() if other.kind is not EntityKind.CONCEPT]
+    is_swapped = any(entity.id in (fact.subject_id, fact.object_id) for fact in related)
+    may_be_it = any(english.roots(other.name) & english.roots(entity.name) for other in others)
+    if is_swapped or (len(others) == len(set(given)) and not may_be_it):
+        return f"The closest passage says something else: {statement(related[0])}"
+    return None
+
+
+def _not_asserted(question: str, answer: str, facts: list[Fact]) -> str | None:
+    tokens = WORD.findall(question.lower())
+    asked = english.roots(question)
+    about = [fact for fact in facts if _is_asked(fact, tokens, asked)]
+    about = [fact for fact in about if _holds(fact, answer)] or about
+    if not about or answer == "no":
+        return None
+    unmet = Qualifier.NONE if NEGATION.search(question) else Qualifier.NEGATED
+    if asked.isdisjoint(_UNCOMMITTED) and _CONDITIONS.isdisjoint(tokens[1:] if tokens[0] == "when" else tokens):
+        unmet |= Qualifier.ATTRIBUTED | (_NOT_YET if _asks_what_happened(tokens) else Qualifier.NONE)
+    if not all(fact.qualifiers & unmet for fact in about):
+        return None
+    found = about[0].qualifiers & unmet
+    if found & Qualifier.NEGATED:
+        return "The closest passage denies it."
+    if found & Qualifier.ATTRIBUTED:
+        return "The closest passage only reports that somebody says so."
+    return "The closest passage says only that it may or will happen."
+
+
+def _asks_what_happened(tokens: list[str]) -> bool:
+    if tokens[0] in ("has", "have") or "did" in tokens:
+        return True
+    return not any(word in ("is", "are", "do", "does") for word in tokens) and any(map(english.is_past, tokens))
+
+
+def _is_asked(fact: Fact, tokens: list[str], asked: set[str]) -> bool:
+    """Whether the question uses the fact's verb and one of its ends."""
+    if fact.predicate == IS or asked.isdisjoint(english.roots(f"{fact.subject} {fact.object}")):
+        return False
+    if fact.predicate not in PREDICATES:
+        verb = english.verb_of(fact.predicate)
+        return bool(verb and verb.root in asked)
+    verbs = (english.verb(tokens[at : at + length]) for at in range(len(tokens)) for length in (1, 2))
+    return any(hop.predicate == fact.predicate for verb in verbs if verb for hop in by_verb("", verb, True).hops)
+
+
+def _holds(fact: Fact, answer: str) -> bool:
+    wanted = set(name_key(answer).split()) - english.NEVER_A_VERB
+    parts = (set(name_key(part).split()) for part in (fact.subject, fact.object, fact.time, fact.detail) if part)
+    return any(2 * len(wanted & part) >= min(len(wanted), 2 * len(part)) > 0 for part in parts)

@@ -1,0 +1,182 @@
+"""The graph's part in a question: before the lookup, in its place, and as a check on it."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from hillock_desktop.answering.lookup import Lookup
+from hillock_desktop.answering.reasoning import checks, english, names, profiles
+from hillock_desktop.answering.reasoning.comparing import comparison
+from hillock_desktop.answering.reasoning.comparisons import compare
+from hillock_desktop.answering.reasoning.grammar import Description, Grammar, Term
+from hillock_desktop.answering.reasoning.skeleton import Skeleton, fold
+from hillock_desktop.answering.reasoning.telling import Node, gathered
+from hillock_desktop.answering.reasoning.walker import WIDEST, Gap, Walker
+from hillock_desktop.domain.documents import Stage, View
+from hillock_desktop.domain.facts import EntityKind
+from hillock_desktop.domain.replies import Reply, Status, refusal
+from hillock_desktop.domain.words import content_words
+from hillock_desktop.models.runtime import Models
+from hillock_desktop.store import documents
+from hillock_desktop.store.graph import Graph
+from hillock_desktop.store.vault import Vault
+
+
+class Reasoner:
+    """With `use_graph` off it sees no entity and no fact, and takes every hop by reader."""
+
+    def __init__(self, vault: Vault, models: Models, lookup: Lookup, *, use_graph: bool = True) -> None:
+        self._vault, self._models, self._lookup, self._use_graph = vault, models, lookup, use_graph
+        self._unread = lru_cache(maxsize=4)(self._without_facts)
+
+    def graph(self, view: View) -> Graph:
+        return Graph(self._vault, view if self._use_graph else replace(view, documents=frozenset()))
+
+    def answer(self, question: str, view: View) -> Reply:
+        walker = self._walker(view)
+        skeleton = _folded(walker, question)
+        if (respelt := names.respelt(skeleton, walker.graph, view)) != question:
+            skeleton = _folded(walker, respelt)
+        walker.note("names")
+        reply = _Case(walker, skeleton).answer()
+        read_as = reply.read_as or (respelt if respelt != question else None)
+        return replace(reply, read_as=read_as, entities=_entities(walker, skeleton, reply), trace=tuple(walker.trace))
+
+    def from_facts(self, question: str, view: View) -> Reply | None:
+        """What the graph settles alone. It runs no model."""
+        walker = self._walker(view)
+        return _Case(walker, _folded(walker, question)).from_facts()
+
+    def _walker(self, view: View) -> Walker:
+        return Walker(self.graph(view), self._lookup, view, self._unread(view, self._vault.version()))
+
+    def _without_facts(self, view: View, _version: int) -> frozenset[int]:
+        return frozenset(each.id for each in documents.listed(self._vault, view) if each.stage < Stage.FACTS)
+
+
+def _folded(walker: Walker, question: str) -> Skeleton:
+    return fold(question, walker.graph.named_in(question))
+
+
+class _Case:
+    def __init__(self, walker: Walker, skeleton: Skeleton) -> None:
+        self._walker, self._skeleton, self._question = walker, skeleton, skeleton.question
+        self._grammar = Grammar(skeleton)
+        self._term = self._grammar.whole()
+
+    def answer(self) -> Reply:
+        if reply := self.from_facts():
+            return reply
+        if asked := comparison(self._skeleton, self._grammar):
+            reply = compare(self._walker, asked)
+            options = [option.name.text for option in asked.options]
+            return reply if reply.has_answer else self._stated_outright(reply, " ".join(options))
+        if self._term and len(self._term.links) > 1 and all(link.hops for link in self._term.links[:-1]):
+            return self._chain(self._term)
+        return self._looked_up()
+
+    def from_facts(self) -> Reply | None:
+        term, walker = self._term, self._walker
+        if not term or term.counted:
+            return None
+        if naming := names.shared_name(self._skeleton):
+            readings = (self._reading(names.with_name(self._question, naming, e.name)) for e in names.meanings(naming))
+            is_known = any(reading.from_facts() for reading in readings)
+            return names.which(walker.graph, self._question, naming) if is_known else None
+        if not term.links:
+            return profiles.who_is(walker, walker.start(term.name)) if self._grammar.text.startswith("who") else None
+        found = walker.follow(term, read=False)
+        return gathered(found) if not isinstance(found, Gap) and _is_settled(term, found) else None
+
+    def _reading(self, question: str) -> "_Case":
+        skeleton = _folded(self._walker, question)
+        single = [replace(name, entities=name.entities[:1]) for name in skeleton.names]
+        return _Case(self._walker, replace(skeleton, names=tuple(single)))
+
+    def _chain(self, term: Term) -> Reply:
+        found = self._walker.follow(term)
+        if not isinstance(found, Gap):
+            return gathered(found, term.counted)
+        return self._stated_outright(found.refusal, term.links[0].role or term.name.text)
+
+    def _stated_outright(self, refused: Reply, words: str) -> Reply:
+        """A sentence may say in one breath what the steps could not show: "Its founder was born in Oulu"."""
+        reply = self._checked(self._walker.look_up(self._question))
+        if not reply.has_answer:
+            return refused if refused.closest else replace(refused, closest=reply.closest)
+        quoted = set(content_words(reply.citations[0].quote))
+        anchors = all(checks.is_in_document(name, reply) for name in self._skeleton.names)
+        return reply if anchors and quoted >= set(content_words(words)) else refused
+
+    def _looked_up(self) -> Reply:
+        walker, term = self._walker, self._term
+        reply = self._checked(walker.look_up(self._question))
+        described = self._grammar.description()
+        if reply.has_answer:
+            if naming := names.shared_name(self._skeleton):
+                if asking := names.ambiguity(walker.graph, self._question, naming, walker.look_up):
+                    return asking
+            if not described or not self._misses_the_link(described, reply):
+                return reply
+            reply = refusal("The closest passage is about something else.", reply.citations[:3])
+        if term and not term.links:
+            return profiles.who_is(walker, walker.start(term.name)) or reply
+        if term:
+            found = walker.follow(term, read=len(term.links) > 1)
+            if not isinstance(found, Gap) and (not term.counted or all(map(_is_named, found))):
+                return gathered(found, term.counted)
+            return found.refusal if isinstance(found, Gap) and found.reached.statements else reply
+        return (described and self._through(described)) or reply
+
+    def _misses_the_link(self, described: Description, reply: Reply) -> bool:
+        """Asked about "the founder of X", a reader readily answers about X itself."""
+        link = described.term.links[-1]
+        if not link.hops or english.roots(link.question) & english.roots(reply.citations[0].quote):
+            return False
+        found = self._walker.follow(described.term, read=False)
+        if isinstance(found, Gap) or not all(map(_is_named, found)):
+            return False
+        return not any(checks.is_about(self._walker.graph, reply, node.text, node.entity) for node in found)
+
+    def _through(self, described: Description) -> Reply | None:
+        """Finds what the description stands for, and asks the rest of the question about that."""
+        walker = self._walker
+        reached = walker.follow(described.term, read=all(link.hops or not link.role for link in described.term.links))
+        if isinstance(reached, Gap) or not (nodes := [node for node in reached[:WIDEST] if _is_named(node)]):
+            return None
+        questions = [self._skeleton.with_words(described.first, described.last, node.text) for node in nodes]
+        found = [far for node, question in zip(nodes, questions, strict=True) for far in walker.read(node, question)]
+        return gathered(found) if found else Gap(nodes[0], questions[0]).refusal
+
+    def _checked(self, reply: Reply) -> Reply:
+        if reply.status is not Status.ANSWERED:
+            return reply
+        link = entity = None
+        if self._term and len(self._term.links) == 1:
+            link, entity = self._term.links[0], self._walker.start(self._term.name).entity
+        reason = checks.objection(self._walker.graph, self._question, reply, link, entity)
+        self._walker.note(f"graph check: {reason or 'no objection'}")
+        return refusal(reason, reply.citations[:3]) if reason else reply
+
+
+def _is_named(node: Node) -> bool:
+    return node.entity is not None and node.entity.kind is not EntityKind.CONCEPT
+
+
+def _is_settled(term: Term, found: list[Node]) -> bool:
+    """A name or a date is whole as a fact holds it. For a phrase, the reader is better at where it starts and ends."""
+    link = term.links[-1]
+    if len(term.links) > 1 or len({node.citations[0].document_id for node in found}) > 1:
+        return True
+    return (link.is_value or all(map(_is_named, found))) and (len(found) == 1 or bool(link.hops))
+
+
+def _entities(walker: Walker, skeleton: Skeleton, reply: Reply) -> tuple[int, ...]:
+    """The question's entities, and those of the cited facts that the answer names."""
+    if reply.entities or not reply.has_answer:
+        return reply.entities
+    asked = [name.entities[0].id for name in skeleton.names if len(name.entities) == 1]
+    said = english.roots(f"{skeleton.question} {reply.answer}")
+    for fact in checks.cited_facts(walker.graph, reply):
+        ends = ((fact.subject, fact.subject_id), (fact.object, fact.object_id))
+        asked += [id_ for text, id_ in ends if id_ and english.roots(text) <= said]
+    return tuple(dict.fromkeys(asked))

@@ -1,0 +1,208 @@
+"""Taking a question's steps: by path vectors, by facts, and by the reader where the graph has none."""
+
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from hillock_desktop.answering.lookup import Lookup
+from hillock_desktop.answering.reasoning import checks, english, fitting, values
+from hillock_desktop.answering.reasoning.grammar import Term
+from hillock_desktop.answering.reasoning.links import Link, Wanted
+from hillock_desktop.answering.reasoning.telling import Node, joined_citations, statement
+from hillock_desktop.domain.blocks import Mark
+from hillock_desktop.domain.documents import View
+from hillock_desktop.domain.facts import Entity, EntityKind, Fact, Naming
+from hillock_desktop.domain.names import name_key
+from hillock_desktop.domain.predicates import IS
+from hillock_desktop.domain.replies import Reply, Status, Step, refusal
+from hillock_desktop.retrieval import chains
+from hillock_desktop.store import facts as stored
+from hillock_desktop.store import terms
+from hillock_desktop.store.graph import Graph
+
+FACT_CONFIDENCE = 0.96
+WIDEST = 6  # things in the middle of a chain that are each followed further
+MOST_FACTS = 1_500  # of one entity
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """The link at which a walk ended."""
+
+    reached: Node
+    question: str
+
+    @property
+    def refusal(self) -> Reply:
+        known = " ".join((*self.reached.statements, "But no")) if self.reached.statements else "No"
+        reply = refusal(f"{known} document answers “{self.question}”", self.reached.citations[:3])
+        return replace(reply, entities=self.reached.path)
+
+
+class Walker:
+    """For one question. It keeps the trace of what it did."""
+
+    def __init__(self, graph: Graph, lookup: Lookup, view: View, unread: frozenset[int]) -> None:
+        self.graph, self.lookup, self.view = graph, lookup, view
+        self.trace: list[Step] = []
+        self._unread = unread  # documents that can be asked, but whose facts are still to come
+        self._about: dict[int, list[Fact]] = {}
+        self._clock = time.perf_counter()
+
+    def note(self, stage: str, nodes: Sequence[Node] = ()) -> None:
+        before, self._clock = self._clock, time.perf_counter()
+        self.trace.append(Step(stage, (self._clock - before) * 1000, tuple((n.text, n.confidence) for n in nodes[:8])))
+
+    def look_up(self, question: str) -> Reply:
+        reply = self.lookup.answer(question, self.view)
+        self.trace += reply.trace
+        self._clock = time.perf_counter()
+        return reply
+
+    def about(self, entity: Entity) -> list[Fact]:
+        if entity.id not in self._about:
+            self._about[entity.id] = self.graph.about(entity.id, MOST_FACTS)
+        return self._about[entity.id]
+
+    def descriptions(self, entity: Entity) -> list[Fact]:
+        """What it is said to be."""
+        return [f for f in self.about(entity) if f.predicate == IS and f.subject_id == entity.id and f.is_asserted]
+
+    def start(self, name: Naming) -> Node:
+        if len(name.entities) != 1:
+            return Node(name.text)
+        return Node(name.text, name.entities[0], path=(name.entities[0].id,))
+
+    def follow(self, term: Term, *, read: bool = True) -> list[Node] | Gap:
+        nodes = [self.start(term.name)]
+        if proposed := self._by_path_vectors(nodes[0], term.links):
+            return proposed
+        for link in term.links:
+            found = [far for node in nodes[:WIDEST] for far in self.by_facts(node, link)]
+            if not found and read:
+                found = [far for node in nodes[:2] for far in self.by_reader(node, link)]
+            if not found:
+                return Gap(nodes[0], link.ask(nodes[0].text))
+            nodes = found
+        return nodes
+
+    def by_facts(self, node: Node, link: Link) -> list[Node]:
+        if not node.entity or (self._is_in_unread(node) and not link.plural):
+            return []
+        found = self._across(node, link, self.about(node.entity))
+        self.note(f"facts: {link.ask(node.text)}", found)
+        return found
+
+    def by_reader(self, node: Node, link: Link) -> list[Node]:
+        found = self.read(node, link.ask(node.text), link)
+        if not found or link.is_value:
+            return [far for far in found if fitting.is_value_for(link, far.text)]
+        return [named for far in found for named in self._named(far, node)]
+
+    def read(self, node: Node, question: str, link: Link | None = None) -> list[Node]:
+        """The reader's answer to a question about the node, from the documents that name it."""
+        view = (
+            replace(self.view, documents=frozenset(node.entity.documents) | self._unread) if node.entity else self.view
+        )
+        reply = self.lookup.answer(question, view)
+        found = []
+        if reply.has_answer and reply.answer and checks.is_about(self.graph, reply, node.text, node.entity):
+            if not checks.objection(self.graph, question, reply, link, node.entity):
+                citations = joined_citations(reply.citations + node.citations)
+                statements, confidence = (*node.statements, reply.text), node.confidence * reply.confidence
+                disputed = node.disputed or reply.status is Status.CONFLICT
+                found = [Node(reply.answer, None, citations, statements, node.path, confidence, disputed)]
+        self.note(f"reader: {question}", found)
+        return found
+
+    def stating(self, node: Node, facts: Sequence[Fact], text: str, entity: Entity | None = None) -> Node | None:
+        """The node that these facts lead to, unless their sentences are drafts or comments."""
+        ids = [id_ for fact in facts[:3] for id_ in (fact.sentence_id, *fact.naming_ids)]
+        cited = stored.citations(self.graph.vault, ids)
+        citations = [cited[id_] for id_ in ids if id_ in cited]
+        if not citations or any(citation.marks & ~Mark.OCR for citation in citations):
+            return None
+        if (at := citations[0].quote.find(text)) >= 0:
+            citations[0] = replace(citations[0], span=(at, at + len(text)))
+        citations[1:] = [
+            c if c.sentence_ids[0] in {f.sentence_id for f in facts} else replace(c, role="name") for c in citations[1:]
+        ]
+        return Node(
+            text,
+            entity,
+            joined_citations((*citations, *node.citations)),
+            (*node.statements, statement(facts[0])),
+            (*node.path, entity.id) if entity else node.path,
+            node.confidence * FACT_CONFIDENCE,
+            node.disputed,
+        )
+
+    def _is_in_unread(self, node: Node) -> bool:
+        """Then the graph may hold only one side of the matter."""
+        unread = replace(self.view, documents=self._unread)
+        return bool(self._unread and terms.frequency(self.graph.vault, unread, (node.text,), 1))
+
+    def _by_path_vectors(self, start: Node, links: Sequence[Link]) -> list[Node]:
+        """The vectors only propose: each fact of a path has to pass as a hop of its own."""
+        if self._unread or not start.entity or len(links) not in (2, 3) or any(len(link.hops) != 1 for link in links):
+            return []
+        proposed = chains.propose(self.graph, start.entity.id, [link.hops[0] for link in links])
+        nodes = [start]
+        for number, link in enumerate(links):
+            offered = list(dict.fromkeys(chain.facts[number] for chain in proposed))
+            nodes = [far for node in nodes[:WIDEST] if node.entity for far in self._across(node, link, offered)]
+        self.note("path vectors", nodes)
+        return nodes
+
+    def _across(self, node: Node, link: Link, facts: Sequence[Fact]) -> list[Node]:
+        assert node.entity
+        own = node.entity.id
+        leading = [f for f in facts if f.is_asserted and fitting.leads_from(link, f, own) and link.year in f.time]
+        if link.wanted is Wanted.COUNTRY or (len(link.hops) > 1 and link.wanted is Wanted.PLACE):
+            # These hops are stand-ins for each other, so a later one counts only where no earlier one answers.
+            attempts = ([fact for fact in leading if fact.predicate == hop.predicate] for hop in link.hops)
+            return next(filter(None, (self._ends(node, link, some) for some in attempts)), [])
+        return self._ends(node, link, leading)
+
+    def _ends(self, node: Node, link: Link, facts: Sequence[Fact]) -> list[Node]:
+        assert node.entity
+        if not facts:
+            return []
+        ends = [(fact, *self.graph.far_end(fact, node.entity.id)) for fact in facts]
+        entities = self.graph.entities({id_ for _, _, id_ in ends if id_})
+        quotes = stored.citations(self.graph.vault, [fact.sentence_id for fact in facts])
+        groups: list[tuple[str, Entity | None, list[Fact]]] = []
+        for fact, text, id_ in sorted(ends, key=lambda end: -len(end[1])):
+            entity = entities.get(id_)
+            described = (lambda: [f.object for f in self.descriptions(entity)]) if entity else list  # noqa: B023
+            quote = quotes[fact.sentence_id].quote if fact.sentence_id in quotes else ""
+            if not (value := fitting.value_for(link, fact, text, entity, quote, described)):
+                continue
+            same = (g for g in groups if (entity and entity == g[1]) or values.agree(g[0], value, link.wanted))
+            if group := next(same, None):
+                group[2].append(fact)
+            else:
+                groups.append((value, entity, [fact]))
+        groups.sort(key=lambda group: group[2][0].id)
+        firsts = [stating[0] for _, _, stating in groups]
+        disputed = len(groups) > 1 and all(fitting.admits_one(link, fact, node.entity.id) for fact in firsts)
+        if disputed and len({fact.document_id for fact in firsts}) == 1:
+            return []  # a document seldom contradicts itself, so something was misread or has changed
+        found = [self.stating(node, stating, text, entity) for text, entity, stating in groups]
+        return [replace(far, disputed=True) if disputed else far for far in found if far]
+
+    def _named(self, found: Node, origin: Node) -> list[Node]:
+        """The reader's words as entities, where they are names."""
+        key = name_key(found.text)
+        cited = {citation.document_id for citation in found.citations[:1]}
+        parts = [found.text] if self.graph.owners([key]) else re.split(r",? and |; ", found.text)
+        nodes = []
+        for part in parts:
+            names = [n for n in self.graph.named_in(f"- of {part}") if n.entities and 2 * len(n.text) >= len(part)]
+            fits = [e for name in names for e in name.entities if e.kind is not EntityKind.CONCEPT]
+            fits = [entity for entity in fits if len(fits) == 1 or cited & set(entity.documents)]
+            if len(fits) != 1:
+                return [found]
+            nodes.append(replace(found, text=part, entity=fits[0], path=(*found.path, fits[0].id)))
+        return [node for node in nodes if node.entity != origin.entity and english.roots(node.text)]
