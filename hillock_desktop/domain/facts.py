@@ -1,5 +1,6 @@
 """The knowledge graph's values: entities, facts, resolved mentions, chains, synapses and the user's edits."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag, StrEnum
@@ -8,10 +9,11 @@ from typing import Any, NamedTuple
 from hillock_desktop.domain.names import name_key
 from hillock_desktop.domain.replies import Citation
 
-_AUXILIARIES = frozenset(
-    ("is", "are", "was", "were", "do", "does", "did", "has", "have", "had")
-    + ("can", "could", "may", "might", "must", "shall", "should", "will", "would")
-)
+_AUXILIARY = re.compile(r"(?:is|are|was|were|do|does|did|ha[sd]|have|can|could|may|might|must|shall|should|will|would)")
+
+_NOBODY = re.compile(r"(?:no|neither|none|nobody|nothing)\b")
+# Verbs that deny the one after them.
+REFUSING = re.compile(r"\b(?:fail|refus|declin|forg[eo]t|neglect|ceas|stop|avoid|forb[ai]d|prohibit|den[yi])\w* \w")
 
 
 class Qualifier(IntFlag):
@@ -91,10 +93,11 @@ class Fact:
     @property
     def label(self) -> str:
         """The predicate as it is shown. `predicate` itself never holds a denial, so that opposites can be matched."""
-        if not self.qualifiers & Qualifier.NEGATED:
+        is_said = REFUSING.search(self.predicate) or _NOBODY.match(self.subject) or _NOBODY.match(self.object)
+        if is_said or not self.qualifiers & Qualifier.NEGATED:
             return self.predicate
         first, _, rest = self.predicate.partition(" ")
-        return f"{first} not {rest}".strip() if first in _AUXILIARIES else f"not {self.predicate}"
+        return f"{first} not {rest}".strip() if _AUXILIARY.fullmatch(first) else f"not {self.predicate}"
 
     @property
     def text(self) -> str:

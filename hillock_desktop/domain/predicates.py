@@ -79,7 +79,12 @@ _ALL = (
     Predicate("member of", "belong to"),
     Predicate("led by", "headed by, chaired by, run by", "lead, head, chair, leader of, head of"),
     Predicate("directed by", "director", "direct, director of", object=PERSON),
-    Predicate("written by", "authored by, author, novel by, book by", "write, author of, writer of", object=PERSON),
+    Predicate(
+        "written by",
+        "authored by, author, novel by, book by, screenplay by, script by",
+        "write, author of, writer of",
+        object=PERSON,
+    ),
     Predicate("produced by", "producer", "producer of"),
     Predicate("composed by", "music by, score by, composer", "compose, composer of", object=PERSON),
     Predicate("performed by", "sung by, recorded by, song by, album by, single by", "sing, performer of, singer of"),

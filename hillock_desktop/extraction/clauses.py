@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hillock_desktop.domain.syntax import Word
-from hillock_desktop.extraction import qualifiers
+from hillock_desktop.extraction import lexicon, qualifiers
 from hillock_desktop.extraction.phrases import Argument, Statement, conjuncts, is_time
 
 _NOT_A_CLAUSE = frozenset(("aux", "auxpass", "amod", "compound", "prep", "pcomp", "xcomp", "acomp", "nmod", "csubj"))
@@ -13,20 +13,32 @@ _OBJECTS = ("dobj", "attr", "acomp", "oprd", "dative")
 _CONNECTIVES = frozenset(
     ("also", "then", "however", "so", "thus", "therefore", "where", "when", "why", "how", "both", "instead", "moreover")
 )
+_INTRANSITIVE = lexicon.words("die live move work study serve leave grow graduate settle play return retire remain")
+# After a comma these speak of the whole clause before them, not of its subject.
+_OUTCOMES = lexicon.words("result lead cause mean")
 _MOST_ITEMS = 24
 
 
 def statements(words: list[Word]) -> Iterator[Statement]:
     for verb in words:
-        if verb.tag.startswith("V") and verb.dep not in _NOT_A_CLAUSE and (subject := subject_of(verb)):
+        if (
+            verb.tag.startswith("V")
+            and verb.dep not in _NOT_A_CLAUSE
+            and not _is_infinitive(verb)
+            and (subject := subject_of(verb))
+        ):
             yield from _of_verb(verb, subject, _wording(verb))
+
+
+def _is_infinitive(verb: Word) -> bool:
+    return any(kid.tag == "TO" and kid.dep == "aux" for kid in verb.kids)
 
 
 def subject_of(verb: Word) -> Word | None:
     head, dep = verb.head, verb.dep
     if own := verb.kid(*_SUBJECTS):
         if own.tag in _RELATIVE or (own.lower == "that" and dep == "relcl"):
-            return _antecedent(verb)
+            return antecedent(verb)
         return own
     if verb.kid("expl"):
         return verb.kid("attr")
@@ -36,15 +48,19 @@ def subject_of(verb: Word) -> Word | None:
         return None
     if dep in ("acl", "relcl", "conj"):
         return _described(head) if head.tag.startswith(("N", "CD", "JJ")) else None
-    if dep in ("advcl", "dep") and head.tag.startswith("V"):
+    if dep in ("advcl", "dep") and head.tag.startswith("V") and verb.lemma not in _OUTCOMES:
         return subject_of(head)
     return None
 
 
-def _antecedent(verb: Word) -> Word | None:
+def antecedent(verb: Word) -> Word | None:
     while verb.dep == "conj":
         verb = verb.head
-    return _described(verb.head) if verb.dep == "relcl" and not verb.head.tag.startswith("V") else None
+    if verb.dep != "relcl" or verb.head.tag.startswith("V"):
+        return None
+    # ", which the company denied" is about all that went before.
+    is_reported = verb.lemma in qualifiers.REPORTING and any(kid.lower == "which" for kid in verb.each("dobj"))
+    return None if is_reported else _described(verb.head)
 
 
 def _described(noun: Word) -> Word:
@@ -67,7 +83,8 @@ def is_passive(verb: Word) -> bool:
     if verb.tag not in ("VBN", "VBD") or verb.kid("aux", "dobj", *_SUBJECTS):
         return False
     if verb.dep == "conj":
-        return verb.tag == "VBN" and verb.lemma != "die" and (is_passive(verb.head) or verb.head.lemma == "be")
+        follows_passive = (is_passive(verb.head) and verb.head.lower != "born") or verb.head.lemma == "be"
+        return verb.tag == "VBN" and verb.lemma not in _INTRANSITIVE and follows_passive
     return verb.dep in ("acl", "advcl")
 
 
@@ -139,7 +156,7 @@ def _arguments(verb: Word, subject: Word) -> list[Argument]:
             (phrases if kid.index > verb.index else fronted).extend(_prepositional(kid))
         elif dep in _OBJECTS:
             relative = kid.tag in _RELATIVE or (kid.lower == "that" and verb.dep == "relcl")
-            if head := (_antecedent(verb) if relative else kid):
+            if head := (antecedent(verb) if relative else kid):
                 objects.append(Argument(head))
         elif dep == "npadvmod" or (dep == "advmod" and kid.index > verb.index and kid.lower not in _CONNECTIVES):
             (phrases if kid.index > verb.index else fronted).append(Argument(kid))
@@ -158,7 +175,9 @@ def _arguments(verb: Word, subject: Word) -> list[Argument]:
     if not objects and (shared := _shared_arguments(verb, subject, bool(phrases))):
         return shared + phrases + fronted
     if not objects:
-        phrases.sort(key=lambda argument: (argument.head.head.dep != "agent", is_time(argument.head)))
+        phrases.sort(
+            key=lambda one: (one.head.head.dep != "agent", one.head.dep in ("advcl", "advmod"), is_time(one.head))
+        )
     return objects + phrases + fronted
 
 

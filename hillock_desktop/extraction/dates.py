@@ -13,7 +13,8 @@ FULL_DATE = (
 )
 YEAR = re.compile(r"(?:1\d|20)\d\d")
 MONTH = re.compile(_MONTH)
-_LOOSE = rf"(?:(?:c\.|ca\.|circa|about|before|after) ?)?(?:{FULL_DATE}|\b\d{{3,4}}\b)(?:(?: or |/ ?)\d{{1,4}}\b)?(?: BCE?| AD| CE)?"
+_ROUGHLY = r"(?:(?:c\.|ca\.|circa|about|before|after) ?)?"
+_LOOSE = rf"{_ROUGHLY}(?:{FULL_DATE}|\b\d{{3,4}}\b)(?:(?: or |/ ?)\d{{1,4}}\b)?(?: BCE?| AD| CE)?"
 DATE = re.compile(_LOOSE)
 
 _PLACE = r"(?:,? (?:in |at )?([A-Z][^\d;–—()]*?))?"
@@ -22,6 +23,8 @@ _SPAN = re.compile(
 )
 _EVENT = re.compile(rf"\b(born|b\.|died|d\.)([^;\d]*?) ?({_LOOSE})(?:,? (?:in |at )?([A-Z][^\d;–—()]*))?")
 _BIRTHPLACE = re.compile(r"\bin ([A-Z][^\d;]*?)(?:,| on| in)?$")
+_OPEN_SPAN = re.compile(rf"({_LOOSE}){_PLACE} ?[–—−-]\D*$")
+_BORN_IN = re.compile(r"born ()in ([A-Z][\w.'-]*(?:,? [A-Z][\w.'-]*)*)\D*$")
 _LONGEST_LIFE = 115
 
 
@@ -29,6 +32,8 @@ def life_events(aside: str) -> list[tuple[str, str, str]]:
     """("born" or "died", date, place or "") from a parenthesis such as "31 July 1914 – 27 April 1980"."""
     if (span := _SPAN.search(aside)) and abs(_year(span[3]) - _year(span[1])) <= _LONGEST_LIFE:
         return [("born", span[1], span[2] or ""), ("died", span[3], span[4] or "")]
+    if unfinished := _OPEN_SPAN.match(aside) or _BORN_IN.match(aside):
+        return [("born", unfinished[1], unfinished[2] or "")]
     return [
         ("born" if found[1][0] == "b" else "died", found[3], (found[4] or _place_in(found[2])).strip(" ,-"))
         for found in _EVENT.finditer(aside)

@@ -12,6 +12,8 @@ _ACRONYM = re.compile(r"(?:[A-Z][a-z&]?\.?){2,8}")
 _DEFINING = re.compile(r"""(?:(?:here\w+|collectively|together|each|referred to|as|the|an?|this|or)[ ,]+)*["“‘]""")
 _PARTY = re.compile(r".*(?:er|or|ee|ant|ent|lord|company|party|bank|firm|corporation)|we|us|our")
 _QUALIFIED_TITLE = re.compile(r"\s*\([^()]*\)$")
+_OPENING = re.compile(r"""["“]? ?((?:The )?)""")
+_AFTER_TOPIC = re.compile(r"""["”]? *(?:[(,]|(?:is|was|are|were|or)\b)""")
 _LEAD = re.compile(r"""["“]? ?(.{1,120}?)[,"” ]*(?:(?=[(\[])|\b(?:is|was|are|were|born)\b)""")
 
 
@@ -25,6 +27,16 @@ def defined(words: list[Word]) -> Iterator[tuple[Word, str, bool]]:
                     yield word, term, True
                 elif quoted and (name := _defined_name(words, word, term)):
                     yield name, term, False
+
+
+def introduced(words: list[Word]) -> Iterator[str]:
+    """Terms that the sentence gives a meaning of the document's own."""
+    for word in words:
+        if word.form is Form.TITLE and word.head.lemma in ("mean", "refer") and word.dep == "nsubj":
+            yield word.text
+        for aside in word.asides:
+            if _DEFINING.match(aside):
+                yield from _TERM.findall(aside)
 
 
 def _abbreviates(term: str, name: str) -> bool:
@@ -46,7 +58,7 @@ def _defined_name(words: list[Word], last: Word, term: str) -> Word | None:
     before = words[last.index - 1].lower if last.index else ""
     if last.form is not Form.NAME or before in ("in", "at", "of"):
         return None
-    return last if _suits(term, last) or before in ("this", "these") else None
+    return last if _suits(term, last) or (before in ("this", "these") and last.index < 3) else None
 
 
 def _suits(term: str, name: Word) -> bool:
@@ -63,18 +75,18 @@ def bare_title(title: str) -> str:
 def topic_span(title: str, sentence: str) -> tuple[int, int] | None:
     """Where the opening sentence names what the title does, if the document is about one named thing."""
     bare = bare_title(title)
-    exact = re.match(
-        rf"""["“]? ?((?:The )?{re.escape(bare)})(?=["”]? *(?:[(,]|(?:is|was|are|were|or)\b))""", sentence, re.I
-    )
-    if exact:
-        return exact.span(1)
+    opening = _OPENING.match(sentence)
+    for start in dict.fromkeys(opening.span(1) if opening else ()):
+        end = start + len(bare)
+        if sentence[start:end].lower() == bare.lower() and _AFTER_TOPIC.match(sentence, end):
+            return opening.start(1) if opening else start, end
     if not (lead := _LEAD.match(sentence)):
         return None
-    parts = lead[1].replace(",", " ").split()
+    parts = re.sub(" ?- ?", "-", lead[1]).replace(",", " ").split()
     if len(parts) > 12 or any(p.islower() and p not in lexicon.PARTICLES and p not in ("of", "the") for p in parts):
         return None
     said = name_key(lead[1]).split()
-    wanted = name_key(bare.partition(", ")[0]).split()
+    wanted = name_key(re.split(", | of ", bare)[0] if " of " not in lead[1] else bare.partition(", ")[0]).split()
     matched = [any(word == part or (len(part) == 1 and word[0] == part) for word in said) for part in wanted]
     aside = sentence[lead.end() :].partition(")")[0].lstrip("( ")
     has_life = sentence[lead.end() : lead.end() + 1] == "(" and bool(dates.life_events(aside))

@@ -1,6 +1,7 @@
 """Facts from what something is said to be: "X is a French film", "his father, Y", "X (1914–1980)"."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from hillock_desktop.domain import predicates
 from hillock_desktop.domain.facts import EntityKind, Hop, Qualifier
@@ -8,12 +9,17 @@ from hillock_desktop.domain.syntax import Form, Word
 from hillock_desktop.extraction import dates, lexicon, nominals, qualifiers
 from hillock_desktop.extraction.ends import End
 from hillock_desktop.extraction.phrases import Statement, is_date, is_time, text_of
+from hillock_desktop.extraction.referents import Referent, gender_of
 from hillock_desktop.extraction.router import KNOWN
 from hillock_desktop.extraction.triples import Triples
 
 _NOUNS = ("NN", "NNS", "NNP", "NNPS")
 _STILL_THE_ROLE = lexicon.words("first second third fourth fifth eldest oldest youngest elder older younger only late")
 _CHANGES_THE_ROLE = lexicon.words("step half grand great assistant deputy vice adoptive foster art music casting")
+_WITHIN_AN_ADDRESS = lexicon.PLACE_NOUNS | lexicon.words(
+    ", the located situated northern southern eastern western central north south east west part department"
+)
+_LIFELESS = lexicon.WORK_NOUNS | lexicon.words("war battle siege conflict campaign event festival tournament period")
 _LIFE = {"born": (predicates.BORN_ON, predicates.BORN_IN), "died": (predicates.DIED_ON, predicates.DIED_IN)}
 
 
@@ -37,14 +43,23 @@ def add_equation(triples: Triples, statement: Statement) -> None:
         return
     is_named = right.is_name and right.lower.rpartition(" ")[2] not in lexicon.OFFICES
     rest = " ".join(ends.spelled(argument) for argument in statement.arguments[1:] if not is_time(argument.head))
-    triples.add(subject, predicates.IS, ends.of(right) if is_named else ends.value(right), flags, time, rest)
+    triples.add(
+        subject,
+        predicates.IS,
+        ends.of(right) if is_named else ends.value(right, statement.own(right)),
+        flags,
+        time,
+        rest,
+    )
+    if right.lower == "one" and (among := right.kid("prep")):
+        right = among.kid("pobj") or right  # "one of the sons of X"
     if right.tag not in _NOUNS or is_named or not subject.is_name:
         return
     for link, owner in nominals.owners(right):
         _add_role(triples, subject, right, link, owner, flags, time)
     if not flags:
         _learn(subject, right)
-        _add_attributes(triples, subject, right, statement)
+        _add_attributes(triples, subject, right)
 
 
 def _add_property(triples: Triples, noun: Word, value: Word, flags: Qualifier, time: str) -> bool:
@@ -78,7 +93,7 @@ def _add_role(triples: Triples, subject: End, noun: Word, link: str, owner: Word
     other = triples.ends.of(owner)
     if not other.is_name or triples.add_routed(subject, _role(noun, link), other, flags, time):
         return
-    if link != "in" and noun.lemma not in lexicon.PLACE_NOUNS:
+    if link in ("of", "to", "for", "at", "from", "by") and noun.lemma not in lexicon.PLACE_NOUNS:
         own_words = [kid for kid in noun.each("compound", "amod") if kid.index < noun.index and not kid.is_name]
         kept = [word for word in own_words if word.text not in lexicon.COUNTRY_OF and word.lower not in _STILL_THE_ROLE]
         triples.add(subject, f"{text_of([*kept[-2:], noun]).lower()} {link}", other, flags, time)
@@ -90,16 +105,14 @@ def _learn(subject: End, noun: Word) -> None:
         referent.nouns.add(lemma)
         if lemma in lexicon.PERSON_NOUNS and lemma not in ("producer", "owner", "member", "tenant", "landlord"):
             referent.learn(EntityKind.PERSON)
-            referent.gender = (
-                referent.gender or "m" * (lemma in lexicon.MALE_NOUNS) or "f" * (lemma in lexicon.FEMALE_NOUNS)
-            )
+            referent.gender = referent.gender or gender_of(lemma)
         elif lemma in lexicon.PLACE_NOUNS:
             referent.learn(EntityKind.PLACE)
         elif lemma in lexicon.ORGANISATION_NOUNS:
             referent.learn(EntityKind.ORGANISATION)
 
 
-def _add_attributes(triples: Triples, subject: End, noun: Word, statement: Statement) -> None:
+def _add_attributes(triples: Triples, subject: End, noun: Word) -> None:
     """Nationality, year and whereabouts, from the words around the noun."""
     words = triples.ends.reading.words
     article = noun.kid("det")
@@ -118,27 +131,42 @@ def _add_attributes(triples: Triples, subject: End, noun: Word, statement: State
             triples.add(subject, predicates.RELEASED_ON, End(word.text))
     if is_person or noun.lemma in lexicon.WORK_NOUNS or noun.lemma in lexicon.PERSON_NOUNS:
         return
-    prepositions = noun.each("prep") + (statement.verb.each("prep") if statement.verb else [])
-    for place in _places(prepositions, noun.lemma in lexicon.PLACE_NOUNS):
+    for place in _places(noun, words):
         triples.add_routed(subject, Hop(predicates.LOCATED_IN), triples.ends.of(place), Qualifier.NONE)
 
 
 def _nationalities(word: Word) -> list[str]:
-    """ "Irish-born American" is American, and "French-Italian" is both."""
-    if word.form or word.text[0].islower() or word.lower.endswith(("-born", "-language", "-speaking")):
+    """ "Irish-born American" is American, "French-Italian" is both, and "Indian Tamil" is Indian."""
+    if word.text[0].islower() or word.form is Form.TITLE or word.dep == "poss":
         return []
-    parts = [word.text] if word.text in lexicon.COUNTRY_OF else word.text.replace("-", " ").split()
-    return [part for part in parts if part in lexicon.COUNTRY_OF]
+    if word.text in lexicon.COUNTRY_OF:
+        return [word.text]
+    if word.form and word.lower.rpartition(" ")[2] in lexicon.ORGANISATION_NOUNS | lexicon.PLACE_NOUNS | {"war"}:
+        return []
+    parts = [part for part in word.text.split() if not part.endswith(("-born", "-language", "-speaking", "-based"))]
+    return list(takewhile(lexicon.COUNTRY_OF.__contains__, "-".join(parts).split("-")))
 
 
-def _places(prepositions: list[Word], is_place: bool) -> Iterator[Word]:
-    for preposition in prepositions:
-        target = preposition.kid("pobj")
-        if target and (preposition.lower == "in" or (is_place and preposition.lower == "of")):
-            if target.form is Form.NAME:
-                yield target
-            if target.form is Form.NAME or target.lemma in lexicon.PLACE_NOUNS or is_place:
-                yield from _places(target.each("prep"), True)
+def _places(noun: Word, words: list[Word]) -> Iterator[Word]:
+    """The names in "a village in A, in the district of B, C", up to whatever ends such a run."""
+    is_place = noun.lemma in lexicon.PLACE_NOUNS
+    inside = False
+    for word in words[noun.index + 1 :]:
+        if word.lower == "in" or (word.lower == "of" and (inside or is_place)):
+            inside = True
+        elif word.form is Form.NAME and inside:
+            if word.dep != "poss":
+                yield word
+        elif word.lower not in _WITHIN_AN_ADDRESS and word.text not in lexicon.COUNTRY_OF:
+            return
+
+
+def add_credit(triples: Triples, noun: Word) -> None:
+    """ "With music by X", in a document about a work."""
+    if (work := triples.ends.work()) and not qualifiers.of_noun(noun):
+        for link, owner in nominals.owners(noun):
+            if link == "by":
+                triples.add_routed(work, KNOWN.get(f"{noun.lemma} by"), triples.ends.of(owner), Qualifier.NONE)
 
 
 def add_asides(triples: Triples, word: Word) -> None:
@@ -153,7 +181,7 @@ def add_asides(triples: Triples, word: Word) -> None:
     for aside in word.asides:
         if word.form is Form.TITLE and dates.YEAR.fullmatch(aside):
             triples.add(subject, predicates.RELEASED_ON, End(aside))
-        events = dates.life_events(aside) if _may_have_lived(word, subject, aside) else []
+        events = dates.life_events(aside) if _may_have_lived(word, subject.referent, aside) else []
         for event, date, place_name in events:
             subject.referent.kind = EntityKind.PERSON
             triples.add(subject, _LIFE[event][0], End(date))
@@ -162,18 +190,16 @@ def add_asides(triples: Triples, word: Word) -> None:
                 triples.add(subject, _LIFE[event][1], End(place_name, place))
 
 
-def _may_have_lived(word: Word, subject: End, aside: str) -> bool:
+def _may_have_lived(word: Word, referent: Referent, aside: str) -> bool:
     """Two years after a name are also a war, a term of office or a series, so a bare span needs a person."""
-    if (
-        "born" in aside
-        or "died" in aside
-        or (dates.MONTH.search(aside) and word.dep in ("nsubj", "nsubjpass") and word.index < 2)
-    ):
-        return word.form is Form.NAME and not (subject.referent and subject.referent.nouns & _EVENTS)
-    return bool(subject.referent and subject.referent.kind is EntityKind.PERSON) and not _is_a_term(aside)
-
-
-_EVENTS = lexicon.words("war battle siege conflict campaign event festival series tournament period season")
+    if word.form is Form.TITLE or referent.nouns & _LIFELESS:
+        return False
+    if "born" in aside or "died" in aside:
+        return True
+    is_person = referent.kind is EntityKind.PERSON or (
+        referent.is_topic and referent.kind is EntityKind.NAME and word.index == 0
+    )
+    return is_person and ((word.index == 0 and bool(dates.MONTH.search(aside))) or not _is_a_term(aside))
 
 
 def _is_a_term(aside: str) -> bool:

@@ -15,7 +15,7 @@ from hillock_desktop.extraction.pronouns import BuiltInResolver
 from hillock_desktop.extraction.reading import Reading, Resolver
 from hillock_desktop.extraction.referents import Cast, Referent, short_forms
 from hillock_desktop.extraction.router import Router
-from hillock_desktop.extraction.triples import Triples
+from hillock_desktop.extraction.triples import PARTS_OF_A_WORK, Triples
 from hillock_desktop.models.parser import Parser
 
 LONGEST_SENTENCE = 150  # words; a longer one is a list or a run of legal clauses, and parses as noise
@@ -133,6 +133,8 @@ class DocumentReader:
         for word in step.words:
             if word.is_name and (word.asides or word.within):
                 descriptions.add_asides(triples, word)
+            elif word.lower in PARTS_OF_A_WORK:
+                descriptions.add_credit(triples, word)
         self._facts += triples.facts.values()
 
     def _person_in(self, heading: Sentence) -> Referent | None:
@@ -160,7 +162,7 @@ class DocumentReader:
             else short_forms(referent.spoken, referent.kind)
         )
         if referent.kind is EntityKind.NAME:
-            shorts = [short for short in shorts if not naming.is_everyday(short, self._parser)]
+            shorts = [short for short in shorts if not self._parser.is_everyday(short)]
         return {
             text: joins for text, joins in (dict.fromkeys(shorts, False) | referent.aliases).items() if name_key(text)
         }

@@ -14,7 +14,7 @@ _ARTICLES = ("a", "an", "the")
 _SPEAKERS = {"i": "I", "me": "I", "we": "we", "us": "we", "you": "you"}
 _EMPTY_NOUNS = lexicon.words(
     """one number lot kind type sort part portion majority rest thing way variety range series example case fact
-    something anything nothing everything someone anyone everyone none other % percent"""
+    something anything nothing everything someone anyone everyone none other others % percent"""
 )
 _VAGUE = lexicon.words("other such certain same various many several more most own following respective first last")
 _LONGEST_SUBJECT, _LONGEST_VALUE = 14, 50
@@ -46,9 +46,9 @@ class Ends:
             self._made[head] = self._end(head)
         return self._made[head]
 
-    def value(self, head: Word) -> End:
+    def value(self, head: Word, words: list[Word] | None = None) -> End:
         """The phrase as text, with no entity behind it."""
-        words = _without_article(phrase(head))
+        words = _without_article(words or phrase(head))
         if len(words) > _LONGEST_VALUE:
             return End("")
         naming = self.reading.naming
@@ -76,6 +76,8 @@ class Ends:
             return End(speaker, self.cast.concept(speaker, speaker, self.reading.sentence.id))
         if head.tag in ("PRP", "PRP$", "WDT", "WP", "DT") and not head.kids:
             return End("")
+        if (owner := head.kid("poss")) and owner.lower == "whose" and owner not in self.reading.referents:
+            return End("")
         value = self.value(head)
         concept = concept_of(self.cast, self.reading, head)
         return value._replace(referent=concept) if value.text.count(" ") < _LONGEST_SUBJECT else value
@@ -83,10 +85,13 @@ class Ends:
     def _spell(self, words: list[Word]) -> str:
         """Pronouns give way to their names, so that a fact can be read alone."""
         referents = self.reading.referents
-        spelt = []
+        spelt: list[Word] = []
         for word in words:
-            if word.tag in ("PRP", "PRP$") and word in referents and word.lower not in ("we", "us", "our"):
-                word = Word(referents[word].spoken + "'s" * (word.tag == "PRP$"), word.start, word.end)
+            if word.tag in ("PRP", "PRP$", "WP$") and word in referents and word.lower not in ("we", "us", "our"):
+                word = Word(referents[word].spoken + "'s" * (word.tag != "PRP"), word.start, word.end)
+            elif word.tag == "NN" and word.dep == "poss" and (referent := referents.get(word)) and referent.is_topic:
+                start = spelt.pop().start if spelt and spelt[-1].head is word else word.start
+                word = Word(referent.spoken, start, word.end)
             elif word.index == 0 and not word.form and word.text.istitle() and word.text != "I":
                 word = Word(word.lower, word.start, word.end)
             spelt.append(word)

@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 from hillock_desktop.domain.documents import Document, Passage
 from hillock_desktop.domain.facts import Extraction
+from hillock_desktop.extraction import tokens
 from hillock_desktop.extraction.document import DocumentReader, Step
 from hillock_desktop.extraction.pronouns import BuiltInResolver
 from hillock_desktop.extraction.reading import Resolver
@@ -32,7 +33,7 @@ def extract(
     size = 0
 
     def read_waiting() -> Iterator[tuple[Document, Extraction]]:
-        models.parser.annotate([step.words for _, step in waiting if step and step.words])
+        tokens.parse(models.parser, [step.words for _, step in waiting if step and step.words])
         for reader, step in waiting:
             if step:
                 reader.read(step)

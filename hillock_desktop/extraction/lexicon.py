@@ -38,26 +38,32 @@ OFFICES = words(
     chancellor ambassador commissioner treasurer representative congressman coach editor member chief"""
 )
 NOBLE_TITLES = words(
-    """duke duchess earl count countess baron baroness viscount marquess marquis prince princess king queen lord elector
-    electress margrave landgrave landgravine baronet"""
+    """duke duchess earl count countess baron baroness viscount marquess marquis prince princess king queen lord
+    elector electress margrave landgrave landgravine baronet"""
 )
 COMPANY_SUFFIXES = words("inc corp co ltd llc llp plc gmbh ag sa bv nv oy ab pty limited corporation incorporated")
 ORGANISATION_NOUNS = COMPANY_SUFFIXES | words(
     """company university college school institute academy association society council committee commission department
-    ministry agency bureau office administration bank group party club foundation museum hospital union army navy church
-    board authority court congress senate parliament records studios pictures press airlines airways holdings partners
-    industries systems technologies organization organisation service services firm band team league corps fund"""
+    ministry agency bureau office administration bank group party club foundation museum hospital union army navy
+    church board authority court congress senate parliament records studios pictures press airlines airways holdings
+    partners industries systems technologies organization organisation service services firm band team league corps
+    fund"""
 )
 PLACE_NOUNS = words(
     """city town village county district province state region island islands river lake mountain mount valley bay
     street road avenue park sea ocean kingdom republic municipality township borough commune country capital hamlet
     suburb settlement community states beach airport station"""
 )
-WORK_NOUNS = words("film movie album song single novel book play opera series game documentary drama comedy musical ep")
+WORK_NOUNS = words(
+    """film movie album song single novel book play opera series game documentary drama comedy musical ep thriller
+    western short serial miniseries romance melodrama noir novella poem painting"""
+)
 MALE_NOUNS = words("man boy father son brother husband uncle nephew grandfather grandson boyfriend king prince widower")
 FEMALE_NOUNS = words(
-    "woman girl mother daughter sister wife aunt niece grandmother granddaughter girlfriend queen princess widow actress"
+    """woman girl mother daughter sister wife aunt niece grandmother granddaughter girlfriend queen princess widow
+    actress"""
 )
+KIN = words("father mother son daughter brother sister husband wife uncle aunt nephew niece cousin child parent")
 PERSON_NOUNS = (
     MALE_NOUNS
     | FEMALE_NOUNS

@@ -18,6 +18,7 @@ _LOCATIVES = ("in", "at", "near", "from", "into", "across")
 
 def link_names(cast: Cast, reading: Reading, parser: Parser) -> None:
     sentence_id = reading.sentence.id
+    cast.own_terms.update(map(name_key, definitions.introduced(reading.words)))
     for word in reading.words:
         if not word.form and word.text[0].isupper() and _opens_as_name(cast, word, parser):
             word.form = Form.NAME
@@ -55,7 +56,7 @@ def mentions(reading: Reading) -> Iterator[Mention]:
     for word in reading.words:
         referent = reading.referents.get(word)
         is_pronoun = word.tag in ("PRP", "PRP$") and not word.form
-        if not referent or (referent.kind is EntityKind.CONCEPT and not is_pronoun):
+        if not referent or word.lower == "whose" or (referent.kind is EntityKind.CONCEPT and not is_pronoun):
             continue
         key = name_key(word.text)
         if not is_pronoun and (
@@ -77,13 +78,6 @@ def is_person(cast: Cast, name: str) -> bool:
     return (known.kind if known else kind_of(name)) is EntityKind.PERSON and name.count(" ") < 4
 
 
-def is_everyday(word: str, parser: Parser) -> bool:
-    lower = word.lower()
-    return any(
-        parser.knows(form, part) for part in ("noun", "verb", "adj") for form in (lower, lower.removesuffix("s"))
-    )
-
-
 def _opens_as_name(cast: Cast, word: Word, parser: Parser) -> bool:
     """A sentence's first word has a capital whatever it is."""
     if word.lower in lexicon.OPENERS or word.text in lexicon.COUNTRY_OF or word.stand_in != word.text:
@@ -91,12 +85,12 @@ def _opens_as_name(cast: Cast, word: Word, parser: Parser) -> bool:
     if word.dep in ("nsubj", "nsubjpass", "poss") and not word.kid("det") and cast.might_name(word.text):
         return True
     if word.tag in ("NNP", "NNPS"):
-        return word.dep not in ("compound", "ROOT") or not is_everyday(word.text, parser)
+        return word.dep not in ("compound", "ROOT") or not parser.is_everyday(word.text)
     return (
         word.dep in ("nsubj", "nsubjpass", "poss")
         and word.tag[0] == "N"
         and word.text.isalpha()
-        and not is_everyday(word.lemma, parser)
+        and not parser.is_everyday(word.lemma)
     )
 
 

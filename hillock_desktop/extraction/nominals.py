@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from hillock_desktop.domain.syntax import Form, Word
 from hillock_desktop.extraction import lexicon, qualifiers
-from hillock_desktop.extraction.phrases import Argument, Statement, conjuncts, is_time
+from hillock_desktop.extraction.phrases import Argument, Statement, conjuncts, is_time, phrase
 
 
 def statements(words: list[Word]) -> Iterator[Statement]:
     for word in words:
         head = word.head
         if word.dep == "appos":
-            if head.is_name and _is_description(word) and not _is_description(head):
+            if head.is_name and _is_description(word) and not _is_description(head) and _is_beside(head, word):
                 for description in conjuncts(word):
                     if _is_description(description):
                         yield _is(head, description)
@@ -24,6 +24,12 @@ def statements(words: list[Word]) -> Iterator[Statement]:
 
 def _is(name: Word, description: Word) -> Statement:
     return Statement(name, "is", "be", [Argument(description)], qualifiers.of_noun(description))
+
+
+def _is_beside(name: Word, description: Word) -> bool:
+    """An item further down a list is no description of its first."""
+    gap = phrase(description)[0].index - name.index
+    return gap <= 2 and (name.dep != "conj" or description.kid("det", "poss") is not None)
 
 
 def _is_description(word: Word) -> bool:

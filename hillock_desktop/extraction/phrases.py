@@ -34,8 +34,19 @@ class Statement:
 
     def as_tuple(self) -> tuple[str, str, str]:
         first, *rest = self.arguments
-        texts = [text_of(phrase(first.head)), *(argument.text for argument in rest)]
-        return text_of(phrase(self.subject)), f"{self.wording} {first.link}".strip(), " ".join(texts)
+        texts = [text_of(self.own(first.head)), *(argument.text for argument in rest)]
+        return text_of(self.own(self.subject)), f"{self.wording} {first.link}".strip(), " ".join(texts)
+
+    def own(self, head: Word) -> list[Word]:
+        """A phrase up to where this statement's own clause, or the name that it describes, hangs on it."""
+        words = phrase(head)
+        inner = self.verb or self.subject
+        while inner.head is not head and inner.head is not inner:
+            inner = inner.head
+        if inner.head is not head or inner.index <= head.index:
+            return words
+        start = min(word.index for word in phrase(inner))
+        return [word for word in words if word.index < start]
 
 
 def conjuncts(head: Word) -> list[Word]:
@@ -54,6 +65,11 @@ def splits(head: Word) -> bool:
         head = head.head
     if head.tag.startswith("V") or head.head.lower == "between":
         return False
+    second = head.kid("conj")
+    is_bare = second and not head.is_name and not second.is_name and not second.kid("det", "poss")
+    # Both items share the other words of "Acme's rights and duties" or "the form and content of X".
+    if second and is_bare and (head.kid("poss") or any(kid.index > second.index for kid in head.each("prep"))):
+        return False
     item: Word | None = head
     while item:
         if (joiner := item.kid("cc")) and joiner.lower in ("or", "and/or", "but"):
@@ -63,17 +79,21 @@ def splits(head: Word) -> bool:
 
 
 def phrase(head: Word) -> list[Word]:
-    """The head with its dependents, less the other items of its list and what commas set off."""
+    """The head with its dependents, less the other items of its list and what is said of it in passing."""
     words = [head]
+    is_noun = not head.tag.startswith("V")
+    # A clause picks out which "employees" are meant, but only adds to what is known of a name or of "X is a film".
+    is_identified = head.is_name or head.dep in ("attr", "appos") or (head.dep == "conj" and head.head.dep == "attr")
     set_off = False
     for kid in head.kids:
-        if kid.index > head.index:
-            set_off = set_off or (kid.text in (",", ";", ":", "--", "—") and not head.tag.startswith("V"))
-            if kid.dep in ("conj", "cc") and (splits(head) or kid.tag.startswith("V")) and not head.tag.startswith("V"):
-                continue
-            if kid.dep == "relcl" or (set_off and kid.dep not in ("conj", "cc")):
-                continue
-            if kid.dep == "acl" and kid.tag in ("VBN", "VBG") and (head.dep in ("attr", "appos") or head.is_name):
+        if kid.index > head.index and is_noun:
+            set_off = set_off or kid.text in (",", ";", ":", "--", "—")
+            if kid.dep in ("conj", "cc") or (
+                kid.text == "," and any(o.dep == "conj" and o.index > kid.index for o in head.kids)
+            ):
+                if splits(head) or kid.tag.startswith("V"):
+                    continue
+            elif set_off or (is_identified and (kid.dep == "relcl" or (kid.dep == "acl" and kid.tag != "VB"))):
                 continue
         _gather(kid, words)
     words.sort(key=_position)
@@ -124,8 +144,3 @@ def named_by(head: Word) -> Word:
                 if place and place.is_name:
                     return place
     return head
-
-
-def objects_of(preposition: Word) -> list[Word]:
-    target = preposition.kid("pobj", "pcomp")
-    return conjuncts(target) if target else []

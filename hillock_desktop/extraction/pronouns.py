@@ -9,13 +9,15 @@ from functools import cache
 
 from hillock_desktop.domain.facts import EntityKind
 from hillock_desktop.domain.locations import resources
-from hillock_desktop.domain.syntax import Form, Word
+from hillock_desktop.domain.syntax import Word
 from hillock_desktop.extraction import clauses, lexicon
 from hillock_desktop.extraction.reading import Reading
 from hillock_desktop.extraction.referents import Cast, Referent
 
 GENDERS = dict.fromkeys(("he", "him", "his"), "m") | dict.fromkeys(("she", "her", "hers"), "f")
 SURE = 0.6  # the probability below which a pronoun stays unresolved
+# What the fit cannot learn: its snippets have no titles, and their rival names are always of the pronoun's gender.
+_PRIORS = {"topic": 1.0, "is topic": 1.0, "other likely gender": -1.5}
 _WINDOW = 4
 _ROLES = {"nsubj": "subject", "nsubjpass": "subject", "dobj": "object", "dative": "object", "pobj": "oblique"}
 _ROLES |= {"poss": "owner", "compound": "modifier", "nmod": "modifier", "appos": "appos", "conj": "conj"}
@@ -56,7 +58,9 @@ class BuiltInResolver:
                     found.gender = GENDERS[word.lower]
                     found.learn(EntityKind.PERSON)
                     reading.referents[word] = found
-            elif word.lower in ("it", "its") and word.text != "IT" and (found := self._thing(reading, word)):
+            elif (
+                word.lower == "whose" and (found := reading.referents.get(clauses.antecedent(word.head.head) or word))
+            ) or (word.lower in ("it", "its") and word.text != "IT" and (found := self._thing(reading, word))):
                 reading.referents[word] = found
         self._recent.append(reading)
 
@@ -64,22 +68,27 @@ class BuiltInResolver:
         fitted = weights()
         odds: dict[Referent | None, float] = defaultdict(float)
         for candidate in self.candidates(reading, pronoun):
-            score = sum(fitted.get(name, 0) * value for name, value in candidate.features.items())
+            score = sum((fitted.get(name, 0) + _PRIORS.get(name, 0)) * x for name, x in candidate.features.items())
             odds[candidate.referent] += math.exp(score)
         best = max(odds, key=odds.__getitem__)
-        return best if odds[best] >= SURE * sum(odds.values()) and not self._has_rival(reading, best, odds) else None
+        if best is None or odds[best] < SURE * sum(odds.values()):
+            return None
+        return None if self._has_rival(reading, best, GENDERS[pronoun.lower]) else best
 
-    def _has_rival(self, reading: Reading, best: Referent | None, odds: dict[Referent | None, float]) -> bool:
-        """After "Anna and Berit met", "she" is either."""
-        for earlier in (reading, *reversed(self._recent)):
-            if own := [word for word, referent in earlier.referents.items() if referent is best]:
-                partners = [w.head if w.dep == "conj" else w.kid("conj") for w in own]
-                rivals = [earlier.referents.get(partner) if partner else None for partner in partners]
-                gender = best and (best.gender or best.likely_gender)
-                return earlier is not reading and all(
-                    r and r in odds and (r.gender or r.likely_gender) in ("", gender) and not (best and best.is_topic)
-                    for r in rivals
-                )
+    def _has_rival(self, reading: Reading, best: Referent, gender: str) -> bool:
+        """After "Anna met Berit" or "Anna and Berit met", "she" is either, unless the text is about Anna already."""
+        if best.is_topic or best.gender or not self._recent or best in reading.referents.values():
+            return False
+        named = self._recent[-1].referents
+        for word in (word for word, referent in named.items() if referent is best and best.mentions < 3):
+            partners = [word.kid("conj"), word.head if word.dep == "conj" else None]
+            if word.dep == "nsubj":
+                partners.append(word.head.kid("dobj"))
+            for rival in (named.get(partner) for partner in partners if partner and partner.is_name):
+                if rival and rival is not best and _nature(word, rival, gender) is not None:
+                    theirs = rival.gender or rival.likely_gender
+                    if theirs == gender or not (theirs or best.likely_gender):
+                        return True
         return False
 
     def candidates(self, reading: Reading, pronoun: Word) -> Iterator[Candidate]:
@@ -210,15 +219,15 @@ def _nature(word: Word, referent: Referent | None, gender: str) -> Features | No
             and not word.kid("appos")
             else None
         )
-    if referent.kind not in _ANIMATE or word.form is Form.TITLE:
+    if referent.kind not in _ANIMATE or referent.is_title or referent.nouns & lexicon.WORK_NOUNS:
         return None
     names = [referent.kind.value, f"{min(referent.name.count(' '), 2) + 1} words"]
     if referent.gender:
-        names.append("known gender" if referent.gender == gender else "other known gender")
-    if referent.likely_gender:
+        if referent.gender != gender:
+            return None
+        names.append("known gender")
+    elif referent.likely_gender:
         names.append("likely gender" if referent.likely_gender == gender else "other likely gender")
-    elif referent.name.partition(" ")[0].endswith(("a", "ie", "ine", "elle", "ette")):
-        names.append(f"feminine ending, {gender}")
     if word.kid("det"):
         names.append("article")
     if word.dep == "pobj":

@@ -1,6 +1,6 @@
 """Whether a clause asserts what it says, or denies, obliges, hedges, reports or supposes it."""
 
-from hillock_desktop.domain.facts import Qualifier
+from hillock_desktop.domain.facts import REFUSING, Qualifier
 from hillock_desktop.domain.syntax import Word
 from hillock_desktop.extraction.lexicon import words
 
@@ -13,12 +13,11 @@ _HEDGES = words(
     potentially arguably seemingly almost nearly falsely wrongly mistakenly erroneously incorrectly hardly rarely"""
 )
 _DOUBTED = words("alleged supposed purported possible probable potential putative proposed would-be presumed rumoured")
-_CONDITIONS = words("if unless whether provided assuming suppose supposing lest")
+_CONDITIONS = words("if unless whether provided assuming suppose supposing lest except")
 _NOBODY = words("no neither none nobody nothing")
 # What follows these is as true as the sentence itself.
 _FACTIVE = words("know reveal confirm acknowledge note show demonstrate discover find realize realise learn prove mean")
 _IMPLICATIVE = words("begin start continue manage go come use happen proceed help")
-_REFUSING = words("fail refuse decline forget neglect cease stop avoid forbid prohibit deny")
 _OBLIGING = words("have require need oblige obligate agree undertake")
 REPORTING = words(
     """say claim report allege state argue believe think suggest tell write add explain announce insist deny estimate
@@ -55,9 +54,9 @@ def _own(verb: Word) -> Qualifier:
         dep, lower = kid.dep, kid.lower
         if dep == "punct":
             continue
-        if dep == "neg" or lower in ("never", "neither", "cannot") or (lower == "longer" and kid.kids):
+        if dep == "neg" or lower in ("never", "neither") or (lower == "longer" and kid.kids):
             if not any(other.lower == "only" and other.index == kid.index + 1 for other in (*verb.kids, *kid.kids)):
-                found |= NEGATED | (HEDGED if lower == "cannot" else NONE)
+                found |= NEGATED
         elif kid.tag == "MD" and dep == "aux":
             found |= _MODALS.get(lower, HEDGED)
         elif lower in _HEDGES:
@@ -74,7 +73,7 @@ def _is_condition(clause: Word) -> bool:
         return True
     first = clause.kids[0] if clause.kids else clause
     is_inverted = first.dep in ("aux", "auxpass") and first.lower in ("had", "should", "were") and clause.dep == "advcl"
-    return is_inverted or (clause.lower == "in" and first.lower in ("event", "case"))
+    return is_inverted or (clause.lower == "in" and first.lower in ("event", "case")) or first.lower == "extent"
 
 
 def _inherited(verb: Word) -> Qualifier:
@@ -123,6 +122,6 @@ def _under(verb: Word) -> Qualifier:
     above = of_clause(verb)
     if verb.lemma in _IMPLICATIVE:
         return above
-    if verb.lemma in _REFUSING:
+    if REFUSING.match(f"{verb.lemma} to"):
         return above | (HEDGED if above & NEGATED else NEGATED)
     return above | (OBLIGED if verb.lemma in _OBLIGING else HEDGED)

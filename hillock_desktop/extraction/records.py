@@ -39,15 +39,16 @@ def from_field(cast: Cast, subject: Referent, sentence: Sentence, key: str, valu
         target.learn(PREDICATES[hop.predicate].subject if hop.backward else PREDICATES[hop.predicate].object)
         if hop.backward:
             return fact_between(target, hop.predicate, subject, sentence.id, naming_ids=naming)
-    predicate = (
-        hop.predicate if hop and not hop.backward else (key.lower() if key.istitle() or key[1:].islower() else key)
-    )
+    predicate = hop.predicate if hop and not hop.backward else _as_predicate(key)
     return fact_between(subject, predicate, target or value, sentence.id, naming_ids=naming)
 
 
 def from_row(cast: Cast, passage: Passage, row: Sentence, topic: Referent) -> Iterator[Fact]:
     """Each cell says something of the row's first. Two columns with no names are a key and a value about `topic`."""
-    if len(row.cells) < 2:
+    is_contents = name_key(row.cells[-1].column if row.cells else "") == "page" or name_key(topic.name).endswith(
+        "contents"
+    )
+    if len(row.cells) < 2 or is_contents:
         return
     first, *rest = row.cells
     if len(rest) == 1 and name_key(rest[0].column) in ("", "value"):
@@ -67,6 +68,11 @@ def from_row(cast: Cast, passage: Passage, row: Sentence, topic: Referent) -> It
         if cell.column and len(cell.text) <= _LONGEST_VALUE and any(map(str.isalnum, cell.text)):
             fact = from_field(cast, subject, row, cell.column, cell.text)
             yield replace(fact, detail=detail, naming_ids=naming)
+
+
+def _as_predicate(key: str) -> str:
+    is_plain = (key.istitle() or key[1:].islower()) and not any(map(str.isdigit, key))
+    return key.lower() if is_plain else key
 
 
 def _route(wording: str, is_date: bool) -> Hop | None:

@@ -12,7 +12,6 @@ from hillock_desktop.extraction.tokens import CODE
 
 _NOT_A_SURNAME = re.compile(r"jr|sr|[ivx]+|\w|\d.*")
 _TITLES = lexicon.HONORIFICS | lexicon.MALE_TITLES | lexicon.FEMALE_TITLES
-_FIRST_NAMES = first_names.MALE | first_names.FEMALE
 _GENERIC = lexicon.ORGANISATION_NOUNS | lexicon.PLACE_NOUNS | lexicon.OFFICES | lexicon.NOBLE_TITLES
 
 
@@ -49,6 +48,7 @@ class Cast:
         self.referents: dict[int, Referent] = {}
         self.topic: Referent | None = None
         self.terms: dict[str, Referent] = {}
+        self.own_terms: set[str] = set()
         self._by_key: dict[str, Referent] = {}
         self._by_short: dict[str, list[Referent]] = {}
 
@@ -57,44 +57,38 @@ class Cast:
 
     def might_name(self, text: str) -> bool:
         key = name_key(text)
-        return key in self._by_key or key in self._by_short or key in self.terms or key in _FIRST_NAMES
+        return key in self._by_key or key in self._by_short or key in self.terms or key in first_names.ALL
 
     def named(self, text: str, sentence_id: int, *, may_shorten: bool = True) -> Referent:
         """The referent of a name. A short form that fits two people stays a referent of its own."""
         title, name = _without_honorific(text)
         key = name_key(name)
         found = self.terms.get(key) or self._by_key.get(key)
-        fitting = [one for one in self._by_short.get(key, ()) if not _clash(title, one)]
-        fitting = (
-            fitting
-            if may_shorten
-            else [
-                one
-                for one in fitting
-                if (one.kind in (EntityKind.CODE, EntityKind.ORGANISATION) and " " in key)
-                or one.kind is EntityKind.CODE
-            ]
-        )
-        if not found and fitting:
+        if found is None:
+            fitting = [one for one in self._by_short.get(key, ()) if not _clash(title, one)]
+            if not may_shorten:
+                fitting = [one for one in fitting if one.kind is EntityKind.CODE or " " in key]
             if self.topic in fitting and self.topic.kind is EntityKind.PERSON:
                 found = self.topic  # an article calls its subject by the surname, whatever relatives it names
             elif len(fitting) == 1:
                 found = fitting[0]
-        if found is None:
-            # "Tomas" or "Section 4" in one document is not that of another.
-            is_local = bool(fitting or (title and " " not in key)) or _is_local(key)
-            found = self.add(name, sentence_id, hashed(key, self._lineage) if is_local else hashed(key))
+            else:
+                is_short = bool(fitting) or (bool(title) and " " not in key)
+                found = self.add(name, sentence_id, self._id(key, is_short))
         if title:
             found.learn(EntityKind.PERSON)
-            found.gender = found.gender or _gender_of_title(title)
+            found.gender = found.gender or gender_of(title)
         return found
 
+    def _id(self, key: str, is_short: bool = False) -> int:
+        """ "Tomas", "Section 4" or "Customer" in one document is not that of another."""
+        return hashed(key, self._lineage) if is_short or key in self.own_terms or _is_local(key) else hashed(key)
+
     def titled(self, text: str, sentence_id: int) -> Referent:
-        if not (found := self.terms.get(name_key(text)) or self.known(text)):
-            found = self.referents.setdefault(
-                hashed(name_key(text)),
-                Referent(hashed(name_key(text)), text, EntityKind.NAME, sentence_id, is_title=True),
-            )
+        key = name_key(text)
+        if not (found := self.terms.get(key) or self._by_key.get(key)):
+            id_ = self._id(key)
+            found = self.referents.setdefault(id_, Referent(id_, text, EntityKind.NAME, sentence_id, is_title=True))
             self.alias(found, text, shortens=False)
         return found
 
@@ -127,7 +121,7 @@ class Cast:
         if not shortens or not parts:
             return
         if parts[0] in _TITLES and len(parts) > 1:
-            referent.gender = referent.gender or _gender_of_title(parts[0])
+            referent.gender = referent.gender or gender_of(parts[0])
             parts = parts[1:]
         if not referent.likely_gender:
             referent.likely_gender = "f" * (parts[0] in first_names.FEMALE) or "m" * (parts[0] in first_names.MALE)
@@ -200,20 +194,23 @@ def _without_honorific(text: str) -> tuple[str, str]:
     return (title, rest) if rest and title in lexicon.HONORIFICS else ("", text)
 
 
-def _gender_of_title(title: str) -> str:
-    return "m" * (title in lexicon.MALE_TITLES) or "f" * (title in lexicon.FEMALE_TITLES)
+def gender_of(noun: str) -> str:
+    """Of a title or a noun: "mrs", "brother"."""
+    if noun in lexicon.MALE_TITLES or noun in lexicon.MALE_NOUNS:
+        return "m"
+    return "f" if noun in lexicon.FEMALE_TITLES or noun in lexicon.FEMALE_NOUNS else ""
 
 
 def _clash(title: str, referent: Referent) -> bool:
     """Mrs Smith is not John Smith."""
-    return {_gender_of_title(title), referent.gender or referent.likely_gender} == {"m", "f"}
+    return {gender_of(title), referent.gender or referent.likely_gender} == {"m", "f"}
 
 
 def _is_local(key: str) -> bool:
     first, _, rest = key.partition(" ")
     if rest:
         return first in _PARTS_OF_DOCUMENTS and len(rest) < 6
-    return key in _FIRST_NAMES or key in _GENERIC or key in _DEFINED_EVERYWHERE
+    return key in first_names.ALL or key in _GENERIC or key in _DEFINED_EVERYWHERE
 
 
 _PARTS_OF_DOCUMENTS = lexicon.words("section article figure table chapter part item note exhibit schedule appendix")
@@ -231,6 +228,6 @@ def kind_of(name: str) -> EntityKind:
         return EntityKind.ORGANISATION
     if head in lexicon.PLACE_NOUNS or " ".join(parts) in lexicon.COUNTRIES:
         return EntityKind.PLACE
-    if len(parts) > 1 and (parts[0] in _FIRST_NAMES or parts[0] in _TITLES):
+    if len(parts) > 1 and (parts[0] in first_names.ALL or parts[0] in _TITLES):
         return EntityKind.PERSON
     return EntityKind.NAME

@@ -6,21 +6,25 @@ the parser a quarter fewer words and none of the ones that mislead it, and needs
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from hillock_desktop.domain.syntax import Form, Word
-from hillock_desktop.extraction import dates, lexicon
+from hillock_desktop.extraction import dates, first_names, lexicon
+from hillock_desktop.extraction.repairs import repair
 from hillock_desktop.models.parser import Parser
 
 _CLITIC = r"['’](?:s|re|ve|ll|d|m)\b"
 _ABBREVIATION = r"(?:Mrs?|Ms|Dr|Prof|Rev|Hon|St|Mt|Jr|Sr|Inc|Corp|Co|Ltd|Bros|Gen|Col|Lt|Capt|Sen|Gov|No|vs?|etc)\."
+# As a line break leaves it, "well- known", but not "short- and long-term".
+_BROKEN_HYPHEN = r"(?<=[^\W\d])(?:-[ ](?!(?:and|or|to)\b)|[ ]-)(?=[^\W\d])"
 _TOKEN = re.compile(
-    rf"""[a-z]+(?=[ ,])(?<!n't)
+    rf"""can(?=not\b)|[a-z]+(?=,|[ ](?!-))
     |(?P<date>{dates.FULL_DATE.replace(" ", "[ ]")})
     |(?:https?://|www\.)\S*[\w/]|[\w.+-]{{1,64}}@\w[\w.-]*\w
-    |(?:[^\W\d_]\.){{2,}}|[A-Z]\.(?=[ ]\w)|{_ABBREVIATION}
+    |(?:[^\W\d]+-)?(?:[^\W\d_]\.){{2,}}|[A-Z]\.(?=[ ]\w)|{_ABBREVIATION}
     |\d+(?:[.,:]\d+)+\w*
     |\w+(?=n['’]t\b)|n['’]t\b|{_CLITIC}
-    |\w+(?:(?:[-‑&/]|(?!{_CLITIC})['’])\w+)*(?:\+\+|\#)?
+    |\w+(?:(?:[-‑&/]|(?!{_CLITIC})['’]|{_BROKEN_HYPHEN})\w+)*(?:\+\+|\#)?
     |--+|\S""",
     re.VERBOSE,
 )
@@ -48,6 +52,12 @@ def cut(text: str, parser: Parser, titles: Sequence[Span] = ()) -> list[Word]:
     return _with_places(_with_names(text, words, parser))
 
 
+def parse(parser: Parser, sentences: Sequence[list[Word]]) -> None:
+    parser.annotate(sentences)
+    for words in sentences:
+        repair(words)
+
+
 def _raw_words(text: str, titles: Sequence[Span]) -> list[Word]:
     fixed = [(start, end, Word(text[start:end], start, end, Form.NAME, _NAME)) for start, end in titles]
     special: list[tuple[int, int, Word | None]] = [*fixed]
@@ -64,6 +74,8 @@ def _raw_words(text: str, titles: Sequence[Span]) -> list[Word]:
             continue
         for found in _TOKEN.finditer(text, position, start):
             token = found[0]
+            if " " in token and not found.lastgroup:
+                token = token.replace(" ", "")
             if found.lastgroup:
                 words.append(Word(token, *found.span(), Form.DATE, _YEAR))
             elif token not in _QUOTES:
@@ -99,7 +111,8 @@ def _with_names(text: str, words: list[Word], parser: Parser) -> list[Word]:
             index += 1
             continue
         opens = not joined or joined[-1].text in (":", "•") or (len(joined) < 3 and not joined[0].text[0].isalpha())
-        end = index + 1 if opens and _is_opener(word, parser) else _end_of_name(words, index)
+        is_opener = _is_opener(word, parser) if opens else word.lower in _DETERMINERS
+        end = index + 1 if is_opener else _end_of_name(words, index, parser)
         if end == index + 1 and (word.lower in lexicon.OPENERS or opens) and not CODE.fullmatch(word.text):
             joined.append(word)  # whether it is a name is for the tagger to say
         else:
@@ -115,23 +128,47 @@ def _is_opener(word: Word, parser: Parser) -> bool:
     return lower in lexicon.OPENERS or (lower.endswith("ly") and parser.knows(lower, "adv"))
 
 
-def _end_of_name(words: list[Word], start: int) -> int:
+def _end_of_name(words: list[Word], start: int, parser: Parser) -> int:
     end = start + 1
     while end < len(words) and not words[end - 1].asides:
         last, word = words[end - 1], words[end]
-        if _is_capitalised(word) or (word.text == "I" and end + 1 < len(words) and words[end + 1].lower in ("of", ",")):
-            if (last.lower in lexicon.OFFICES and word.lower not in _AFTER_OFFICE) or last.text in lexicon.COUNTRY_OF:
-                if last.lower in lexicon.OFFICES or word.lower in lexicon.OFFICES | lexicon.NOBLE_TITLES:
-                    break
-            end += 1
-        elif step := _bridge(last, words[end : end + 4]):
-            end += step
+        if word.text == "I":  # a numeral, unless a verb follows
+            step = int(bool(word.asides) or end + 1 == len(words) or words[end + 1].lower in _AFTER_NUMERAL)
+        elif word.text == "and":
+            step = int(_is_inner_and(words, start, end, parser))
+        elif not _is_capitalised(word):
+            step = _bridge(last, words[end : end + 4])
+        elif last.lower in lexicon.OFFICES:  # "President Bush" is a title and a name
+            is_name = (
+                last.lower not in _ALSO_ADJECTIVES
+                or word.lower in first_names.ALL
+                or not parser.is_everyday(word.lower)
+            )
+            step = int(word.lower in _AFTER_OFFICE or not is_name)
         else:
+            step = int(last.text not in lexicon.COUNTRY_OF or word.lower not in _TITLES)
+        if not step:
             break
+        end += step
     return end
 
 
+_DETERMINERS = lexicon.words("each any this these either neither such")
+_ALSO_ADJECTIVES = lexicon.words("general chief head member chair manager officer justice editor representative")
+_TITLES = lexicon.OFFICES | lexicon.NOBLE_TITLES
+_AFTER_NUMERAL = lexicon.PREPOSITIONS | {",", ".", "and", "'s", "’s", "is"}
 _AFTER_OFFICE = lexicon.OFFICES | lexicon.ORGANISATION_NOUNS | {"executive", "financial", "operating", "assembly"}
+
+
+def _is_inner_and(words: list[Word], start: int, at: int, parser: Parser) -> bool:
+    """ "The Securities and Exchange Commission" is one body; "the Company and Acme Ltd" are two."""
+    after = list(takewhile(_is_capitalised, words[at + 1 : at + 6]))
+    last = words[at - 1].lower
+    if not (start and after and words[start - 1].lower == "the") or last in lexicon.ORGANISATION_NOUNS:
+        return False
+    is_body = len(after) > 1 and (after[-1].lower in lexicon.ORGANISATION_NOUNS or after[-1].lower == "act")
+    is_body = is_body or (words[start].lower in lexicon.ORGANISATION_NOUNS and words[start + 1].lower == "of")
+    return is_body and parser.is_everyday(last) and parser.is_everyday(after[0].lower)
 
 
 def _bridge(last: Word, ahead: list[Word]) -> int:
@@ -152,6 +189,10 @@ def _bridge(last: Word, ahead: list[Word]) -> int:
         if last.lower in lexicon.OFFICES or last.text in lexicon.COUNTRY_OF or dates.MONTH.fullmatch(last.text):
             return 0
         return 2 if capitals[1] else 3 * (texts[1] == "the" and capitals[2] and last.lower in _TAKES_THE)
+    if texts[0] == "the":  # Peter the Great
+        return 2 * (
+            capitals[1] and not capitals[2] and last.lower in first_names.ALL and texts[1] not in lexicon.COUNTRY_OF
+        )
     if texts[0] in lexicon.PARTICLES or texts[0] == "&":
         return 2 if capitals[1] else 3 * (texts[1] in lexicon.PARTICLES and capitals[2])
     if texts[0][:3] in ("al-", "el-") or (texts[0][:2] in ("d'", "d’") and texts[0][2:3].isupper()):
@@ -170,7 +211,7 @@ _NUMBERED = lexicon.words("unit section article room building figure table chapt
 def _name(text: str, parts: list[Word]) -> Word:
     start, end = parts[0].start, parts[-1].end
     last = parts[-1]
-    name = " ".join(text[start:end].split())
+    name = " ".join(text[start:end].split()).replace("- ", "-").replace(" -", "-")
     head = last.text.rpartition("-")[2]
     if (
         (name in lexicon.COUNTRY_OF and name.lower() not in lexicon.COUNTRIES)

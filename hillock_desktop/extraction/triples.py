@@ -3,12 +3,12 @@
 import re
 
 from hillock_desktop.domain import predicates
-from hillock_desktop.domain.facts import EntityKind, Fact, Hop, Qualifier
+from hillock_desktop.domain.facts import REFUSING, EntityKind, Fact, Hop, Qualifier
 from hillock_desktop.domain.predicates import PREDICATES
 from hillock_desktop.domain.syntax import Form, Word
 from hillock_desktop.extraction import lexicon
 from hillock_desktop.extraction.ends import End, Ends
-from hillock_desktop.extraction.phrases import Argument, Statement, conjuncts, is_date, is_time
+from hillock_desktop.extraction.phrases import Argument, Statement, conjuncts, is_date, is_time, phrase
 from hillock_desktop.extraction.referents import fact_between
 from hillock_desktop.extraction.router import KNOWN, Router
 
@@ -16,8 +16,9 @@ from hillock_desktop.extraction.router import KNOWN, Router
 _OF_THINGS = frozenset(
     ("invented by", "led by", "made by", "designed by", "died of", "won", "acquired", "part of", predicates.CAUSED_BY)
 )
-_PARTS_OF_A_WORK = lexicon.words("music score soundtrack screenplay script song story")
-_DENIAL = re.compile(r"\b(?:not|never|no longer|neither) |(?<=can)not\b")
+_OF_WORKS = frozenset(("directed by", "written by", "composed by", "produced by", "performed by", "stars"))
+PARTS_OF_A_WORK = lexicon.words("music score soundtrack screenplay script song story")
+_DENIAL = re.compile(r"\b(?:not|never|no longer|neither) ")
 _MODAL = Qualifier.OBLIGED | Qualifier.HEDGED | Qualifier.FUTURE
 
 
@@ -67,6 +68,8 @@ class Triples:
             fits = value.is_name and (subject.is_name or not (hop.backward or known.symmetric))
         if not fits or not subject.referent or _clash(known.subject, subject) or _clash(known.object, value):
             return False
+        if known.name in _OF_WORKS and subject.referent.kind is EntityKind.PERSON and not subject.referent.is_topic:
+            return False
         for kind, end in ((known.subject, subject), (known.object, value)):
             if end.referent:
                 end.referent.learn(kind)
@@ -75,34 +78,44 @@ class Triples:
 
     def add_clause(self, statement: Statement) -> None:
         subject = self.ends.of(statement.subject)
-        if not subject.referent:
-            return
         first, *rest = statement.arguments
         when = next((argument for argument in statement.arguments if is_time(argument.head)), None)
         time = self.time_of(when)
-        detail = " ".join(self.ends.spelled(argument) for argument in rest if argument is not when)
         flags = statement.qualifiers
         value = self.ends.of(first.head)
         hop = None if flags & _MODAL else self._route(statement.key, first, subject, value)
-        if hop and hop.predicate in ("composed by", "written by") and statement.subject.lemma in _PARTS_OF_A_WORK:
+        if hop and hop.predicate in ("composed by", "written by") and statement.subject.lemma in PARTS_OF_A_WORK:
             subject = self.ends.work() or subject
+        if not subject.referent or (not subject.is_name and statement.verb in phrase(statement.subject)):
+            return  # "information that is public" says which information, and states nothing
+        if statement.verb in phrase(first.head):
+            value = self.ends.value(first.head, statement.own(first.head))._replace(referent=value.referent)
+        detail = " ".join(self.ends.spelled(argument) for argument in rest if argument is not when)
         if not self.add_routed(subject, hop, value, flags, time, detail):
-            self.add(subject, wording(statement, first.link), value, flags, time, detail)
+            if first.head.dep != "advmod" or rest:
+                self.add(subject, wording(statement, first.link), value, flags, "" if when is first else time, detail)
         elif hop and hop.predicate == "founded by" and when:
             founded = value if hop.backward else subject
             self.add_routed(founded, Hop(predicates.FOUNDED_ON), self.ends.of(when.head), flags)
-        if flags & (_MODAL | Qualifier.NEGATED):
-            return  # "was not born in Lisbon in 1970" denies no part by itself
+        # "was not born in Lisbon in 1970" denies no part by itself.
+        if not flags & (_MODAL | Qualifier.NEGATED):
+            self._add_further(subject, statement, time)
+            if statement.key in ("born", "die"):
+                self._add_nested(subject, statement, flags)
+
+    def _add_further(self, subject: End, statement: Statement, time: str) -> None:
+        """Each further name or date after a verb with no direct object is a fact of its own."""
+        first, *rest = statement.arguments
+        if first.head.dep == "dobj":
+            return
         for argument in rest:
             for item in conjuncts(argument.head):
-                if item.is_name or is_date(item) or argument.link == "to":
-                    other = self.ends.of(item)
-                    hop = KNOWN.get(_key(statement.key, Argument(item, argument.link)))
-                    if (first.link or other.is_date) and not self.add_routed(subject, hop, other, flags, time):
-                        if other.is_name and argument.link and first.link:
-                            self.add(subject, wording(statement, argument.link), other, flags, time)
-        if statement.key in ("born", "die"):
-            self._add_nested(subject, statement, flags)
+                if not (item.is_name or is_date(item) or argument.link == "to"):
+                    continue
+                other, hop = self.ends.of(item), KNOWN.get(_key(statement.key, Argument(item, argument.link)))
+                is_routed = self.add_routed(subject, hop, other, statement.qualifiers, time)
+                if not is_routed and other.is_name and argument.link and first.link:
+                    self.add(subject, wording(statement, argument.link), other, statement.qualifiers, time)
 
     def time_of(self, when: Argument | None) -> str:
         """ "2019" for "in 2019", but "until 2019" whole."""
@@ -131,7 +144,7 @@ class Triples:
 def wording(statement: Statement, link: str) -> str:
     """The sentence's own predicate. A denial is a qualifier, which `Fact.label` puts back into words."""
     text = f"{statement.wording} {link}".strip()
-    return _DENIAL.sub("", text) if statement.qualifiers & Qualifier.NEGATED else text
+    return _DENIAL.sub("", text) if statement.qualifiers & Qualifier.NEGATED and not REFUSING.search(text) else text
 
 
 def _key(stem: str, argument: Argument) -> str:
