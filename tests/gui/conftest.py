@@ -27,6 +27,13 @@ def _no_native_dialogs(qapp):
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
 
 
+@pytest.fixture(autouse=True)
+def _no_fault_on_a_worker(caplog):
+    """The window turns one into a message, which a test could overlook."""
+    yield
+    assert not [each.getMessage() for each in caplog.get_records("call") if each.name.endswith("kit.bridge")]
+
+
 @pytest.fixture
 def workspace(qapp, engine):
     """For testing one view without the window around it."""

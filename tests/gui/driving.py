@@ -2,13 +2,13 @@
 
 import time
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit
 
 
-def until(condition, seconds=120):
+def until(condition, seconds=60):
     """Runs the event loop until the condition holds, and returns its value."""
     deadline = time.monotonic() + seconds
     while True:
@@ -42,7 +42,7 @@ def drop(window, *paths):
         Qt.MouseButton.LeftButton,
         Qt.KeyboardModifier.NoModifier,
     )
-    QApplication.sendEvent(window, QDragEnterEvent(QPoint(600, 300), *how))
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(600, 300), *how))
     QApplication.sendEvent(window, event := QDropEvent(QPointF(600, 300), *how))
     return event.dropAction()
 
