@@ -1,9 +1,5 @@
-"""Turns SmolLM2-135M-Instruct into a Q8_0 GGUF, the language model of the tests. Needs no torch.
+"""Turns SmolLM2-135M-Instruct into a Q8_0 GGUF, the language model of the tests. Needs no torch."""
 
-python build/make_gguf.py [FILE]
-"""
-
-import argparse
 import json
 from pathlib import Path
 
@@ -15,7 +11,13 @@ from safetensors.numpy import load_file
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
-DEFAULT_FILE = Path(__file__).resolve().parents[1] / ".work" / "SmolLM2-135M-Instruct-Q8_0.gguf"
+FILE = Path(__file__).resolve().parents[1] / ".work" / "SmolLM2-135M-Instruct-Q8_0.gguf"
+
+
+def ensure() -> Path:
+    if not FILE.exists():
+        convert(FILE)
+    return FILE
 
 
 def convert(target: Path) -> None:
@@ -82,9 +84,4 @@ def add_weights(writer: gguf.GGUFWriter, source: Path, config: dict) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path, nargs="?", default=DEFAULT_FILE)
-    file = parser.parse_args().file
-    if not file.exists():
-        convert(file)
-    print(file)
+    print(ensure())

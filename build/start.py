@@ -33,6 +33,7 @@ def main(arguments: list[str]) -> int:
         # In a process of its own, so that the memory it takes is given back.
         run(PYTHON, ROOT / "main.py", "models", "download", failure="Run this again to resume.")
     if developer:
+        os.environ["PYTHONPATH"] = str(ROOT)
         return run(PYTHON, "-m", *arguments[1:])
     return launch.main(arguments)
 

@@ -50,7 +50,7 @@ def run_setup(args: argparse.Namespace) -> None:
 def run_use(args: argparse.Namespace) -> None:
     from hillock_desktop.engine import wording
 
-    with _progress_bars() as progress:
+    with progress_bars() as progress:
         wording.choose(args.name, progress)
     run_setup(args)
 
@@ -65,13 +65,13 @@ def offer_setup(*, agreed: bool = False) -> bool:
         print(f"{offer} Go ahead? [y/N] ", end="", file=sys.stderr, flush=True)
         agreed = sys.stdin.readline().strip().lower() in ("y", "yes")
     if agreed:
-        with _progress_bars() as progress:
+        with progress_bars() as progress:
             wording.set_up(progress)
     return agreed
 
 
 @contextmanager
-def _progress_bars() -> Iterator[Progress]:
+def progress_bars() -> Iterator[Progress]:
     from tqdm import tqdm
 
     bars: dict[str, tqdm[None]] = {}

@@ -10,7 +10,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 
 from hillock_desktop.cli.common import can_prompt, show, tell
-from hillock_desktop.cli.llm import _progress_bars as progress_bars
+from hillock_desktop.cli.llm import progress_bars as progress_bars
 from hillock_desktop.cli.progress import progress_line
 from hillock_desktop.commands import registry
 from hillock_desktop.commands.context import Action, Context, Output

@@ -82,14 +82,17 @@ class _Model:
 def _load_backends(use_gpu: bool) -> Any:
     try:
         import llama_cpp
-        from llama_cpp._ggml import libggml, libggml_base_path
     except (ImportError, OSError, RuntimeError) as error:
         raise ModelError(f"llama.cpp did not load ({error})") from error
+    folder = Path(llama_cpp.__file__).parent / "lib"
+    # A wheel holds copies where llama.cpp has links, so libggml.so is not the library that libllama uses. Look-ups
+    # in libllama reach the right one, except on Windows, which has only one.
+    libggml = ctypes.CDLL(str(folder / "ggml.dll")) if os.name == "nt" else llama_cpp.llama_cpp._lib
     # Left alone, llama.cpp would look for its plug-ins in the working directory.
     if use_gpu:
-        libggml.ggml_backend_load_all_from_path(str(libggml_base_path).encode())
+        libggml.ggml_backend_load_all_from_path(str(folder).encode())
     else:
-        for plugin in libggml_base_path.glob("*ggml-cpu.*"):
+        for plugin in folder.glob("*ggml-cpu.*"):
             libggml.ggml_backend_load(str(plugin).encode())
     libggml.ggml_backend_dev_by_type.restype = ctypes.c_void_p
     if not libggml.ggml_backend_dev_by_type(_CPU_DEVICE):
