@@ -11,6 +11,8 @@ __version__ = "0.1.0"
 # onnxruntime uploads telemetry from native code unless this is set before its first import.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+# Our matrices are small, and BLAS threads that spin between calls take the cores from the models.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def __getattr__(name: str) -> object:
