@@ -69,7 +69,9 @@ def read_image(data: bytes, ocr: bool = False) -> Parsed:
     if not ocr:
         return Parsed((), pages=len(numbers), ocr_pages=tuple(numbers))
     sheets = [
-        scanned(pictures.page(number, LONGEST_SIDE / _PAGE_SIDE, enlarge=False), Rect(0, 0, *size), Frame(number, *size))
+        scanned(
+            pictures.page(number, LONGEST_SIDE / _PAGE_SIDE, enlarge=False), Rect(0, 0, *size), Frame(number, *size)
+        )
         for number, size in zip(numbers, pictures.sizes(), strict=True)
     ]
     silent = [sheet.frame.page for sheet in sheets if not sheet.spans]
@@ -77,4 +79,4 @@ def read_image(data: bytes, ocr: bool = False) -> Parsed:
     for sheet in without_margins(sheets):
         flow.add(sheet)
     blocks, title = blocks_of(flow)
-    return Parsed(tuple(blocks), " ".join(title), len(numbers), warnings=silent_pages(silent))
+    return Parsed(tuple(blocks), title, len(numbers), warnings=silent_pages(silent))

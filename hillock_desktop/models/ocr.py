@@ -1,5 +1,6 @@
 """Text in pictures, read by RapidOCR with the models inside its own wheel."""
 
+import os
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -17,6 +18,15 @@ _MODELS = {
     "Cls": "ch_ppocr_mobile_v2.0_cls_mobile.onnx",
     "Rec": "PP-OCRv6_rec_small.onnx",
 }
+_SETTINGS = {
+    "Global.log_level": "critical",
+    "Global.max_side_len": LONGEST_SIDE,
+    "Global.use_cls": False,  # it turns single lines over by mistake; `recognise` turns the whole page
+    "Det.limit_type": "max",
+    "Det.limit_side_len": 1280,  # lines are found on a smaller copy, and read at full size
+    "Rec.rec_batch_num": 1,  # a batch pads every line to its longest
+    "EngineConfig.onnxruntime.intra_op_num_threads": max((os.cpu_count() or 2) // 2, 1),  # questions need the rest
+}
 _SURE = 0.9
 
 
@@ -33,26 +43,23 @@ def _engine() -> Any:
     paths = {f"{role}.model_path": files("rapidocr") / "models" / name for role, name in _MODELS.items()}
     if not all(path.is_file() for path in paths.values()):
         raise ModelError("The OCR models are missing from the rapidocr package. Install Hillock again.")
-    settings = {"Global.log_level": "critical", "Global.max_side_len": LONGEST_SIDE, "Global.use_cls": False}
-    return RapidOCR(params={key: str(path) for key, path in paths.items()} | settings | {"Rec.rec_batch_num": 1})
+    return RapidOCR(params={key: str(path) for key, path in paths.items()} | _SETTINGS)
 
 
 def recognise(picture: Image.Image) -> list[TextLine]:
     """The lines of an RGB picture, whichever way up it is."""
     pixels = np.asarray(picture)[:, :, ::-1]
-    boxes = _engine()(pixels, use_det=True, use_rec=False).boxes
-    if boxes is None:
-        return []
-    sizes = np.ptp(boxes, axis=1)
-    sideways = int(np.maximum(sizes[:, 1] - sizes[:, 0], 0).sum() > np.maximum(sizes[:, 0] - sizes[:, 1], 0).sum())
-    first = _read(pixels, sideways)
-    if _sureness(first) >= _SURE:
-        return first
-    return max(
-        first,
-        _read(pixels, sideways + 2),
-        key=lambda lines: _sureness(lines) ** 4 * sum(len(line.text) for line in lines),
-    )
+    lines = _read(pixels, 0)
+    sideways = sum(abs(b - a) - abs(c - b) for a, b, c, _ in (line.corners for line in lines)) < 0
+    if sideways:
+        lines = _read(pixels, 1)
+    if _sureness(lines) >= _SURE:
+        return lines
+    return max(lines, _read(pixels, 2 + sideways), key=_worth)
+
+
+def _worth(lines: list[TextLine]) -> float:
+    return _sureness(lines) ** 4 * sum(len(line.text) for line in lines)
 
 
 def _sureness(lines: list[TextLine]) -> float:
@@ -62,7 +69,7 @@ def _sureness(lines: list[TextLine]) -> float:
 def _read(pixels: Any, quarters: int) -> list[TextLine]:
     """Reads the picture turned anticlockwise, and gives corners in the picture as it was."""
     height, width = pixels.shape[:2]
-    result = _engine()(np.ascontiguousarray(np.rot90(pixels, quarters)), use_det=True, use_rec=True)
+    result = _engine()(np.ascontiguousarray(np.rot90(pixels, quarters)))
     if not getattr(result, "txts", None):
         return []
     origin = (0, width, complex(width, height), complex(0, height))[quarters]

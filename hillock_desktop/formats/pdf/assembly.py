@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import islice
 
 from hillock_desktop.domain.blocks import Block, Cell, Kind, Mark
 from hillock_desktop.formats.pdf.flow import Element, Flow
-from hillock_desktop.formats.pdf.headings import heading_levels
+from hillock_desktop.formats.pdf.headings import heading_levels, join_titles
 from hillock_desktop.formats.pdf.lines import marker
 from hillock_desktop.formats.pdf.lists import item_depths
 from hillock_desktop.formats.pdf.marks import is_proposal, with_amendments
@@ -19,13 +20,14 @@ from hillock_desktop.formats.pdf.wraps import Unwrapped, Vocabulary, unwrapped
 _TABLE_CAPTION = re.compile(r"(?:Table|TABLE) [A-Z]?[\dIVX][\d.IVX]*(?:[:.—–]| [A-Z—–-])")
 
 
-def blocks_of(flow: Flow) -> tuple[list[Block], list[str]]:
-    """The blocks, and the lines of the title that the first page shows."""
+def blocks_of(flow: Flow) -> tuple[list[Block], str]:
+    """The blocks, and the title that the first page shows."""
     elements = flow.finish()
     _captions_first(elements)
+    levels = heading_levels(elements, max(flow.sizes, key=flow.sizes.__getitem__, default=10))
+    join_titles(elements, levels)
     texts = {element: unwrapped(element.lines) for element in elements if isinstance(element, Paragraph)}
     flow.vocabulary.close(text for text, _ in texts.values())
-    levels = heading_levels(elements, max(flow.sizes, key=flow.sizes.__getitem__, default=10))
     marks = {page: Mark.PROPOSED if is_proposal(text) else Mark.NONE for page, text in flow.margins.items()}
     depths = item_depths([element for element in elements if element not in levels])
     blocks: list[Block] = []
@@ -41,7 +43,11 @@ def blocks_of(flow: Flow) -> tuple[list[Block], list[str]]:
                 marks=marks[element.lines[0].frame.page],
             )
             blocks += _paragraph_blocks(element, texts.pop(element), blank, flow.vocabulary)
-    return with_parts(with_amendments(blocks)), _title(levels)
+    title = " ".join(_title(levels))
+    # A periodical's running head holds the title of its section, with its own name and date.
+    heads = (line for text in islice(flow.margins.values(), 3) for line in text.split("\n"))
+    title = next((head for head in heads if title and head.endswith(title)), title)
+    return with_parts(with_amendments(blocks)), title
 
 
 def _captions_first(elements: list[Element]) -> None:
@@ -86,7 +92,9 @@ def _table_blocks(table: Table, vocabulary: Vocabulary, mark: Mark) -> Iterator[
         if row.kind is not Kind.ROW:
             cells = tuple(Cell("", name) for name in names if name and row.kind is Kind.HEADER)
         marks = mark | Mark.OCR * row.ocr | Mark.STRUCK * row.struck if row.ocr or row.struck else mark
-        yield Block(row.kind, text, row.box.page, row.level, cells=cells, boxes=(row.box._replace(end=len(text)),), marks=marks)
+        yield Block(
+            row.kind, text, row.box.page, row.level, cells=cells, boxes=(row.box._replace(end=len(text)),), marks=marks
+        )
 
 
 def _paragraph_blocks(paragraph: Paragraph, whole: Unwrapped, blank: Block, vocabulary: Vocabulary) -> Iterator[Block]:
@@ -97,11 +105,14 @@ def _paragraph_blocks(paragraph: Paragraph, whole: Unwrapped, blank: Block, voca
         text, dropped = vocabulary.settled(whole[0])
         starts = [start - bisect_left(dropped, start) for start in whole[1]] if dropped else whole[1]
         boxes = tuple(
-            line.frame.box(line.rect, start, min(start + len(line.text), end))
+            line.frame.box(piece.rect, start + at, min(start + at + len(piece.text), end))
             for line, start, end in zip(lines, starts, [*starts[1:], len(text)], strict=True)
+            for at, piece in _boxed(line)
         )
         level = blank.level if kind is blank.kind else 0
-        return Block(kind, text, boxes[0].page, level, boxes=boxes, marks=marks, bold=_stressed(lines, starts, len(text)))
+        return Block(
+            kind, text, boxes[0].page, level, boxes=boxes, marks=marks, bold=_stressed(lines, starts, len(text))
+        )
 
     marks = blank.marks
     if lines[0].frame.ocr:
@@ -118,6 +129,13 @@ def _paragraph_blocks(paragraph: Paragraph, whole: Unwrapped, blank: Block, voca
         yield block(Kind.ASIDE, struck, unwrapped(struck), marks | Mark.STRUCK)
     else:
         yield block(blank.kind, lines, whole, marks | Mark.STRUCK)
+
+
+def _boxed(line: Span) -> list[tuple[int, Span]]:
+    """A sentence gets its share of a line's box from left to right, so a turned line needs a box for each word."""
+    if abs(line.frame.turn - 1) < 0.015:
+        return [(0, line)]
+    return [(word.start(), line.cut(*word.span())) for word in re.finditer(r"\S+ ?", line.text)]
 
 
 def _pieces(line: Span, flag: bytes) -> Iterator[Span]:

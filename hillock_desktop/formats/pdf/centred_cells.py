@@ -13,7 +13,12 @@ def levelled(spans: list[Span]) -> list[Span]:
     stacks: list[list[Span]] = []
     for span in sorted(spans, key=lambda span: span.order):
         last = stacks[-1][-1] if stacks else None
-        under = last and 0.8 < (span.base - last.base) / span.size < 1.65 and span.left < last.right and last.left < span.right
+        under = (
+            last
+            and 0.8 < (span.base - last.base) / span.size < 1.65
+            and span.left < last.right
+            and last.left < span.right
+        )
         if under:
             stacks[-1].append(span)
         else:

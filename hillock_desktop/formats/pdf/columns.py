@@ -55,7 +55,8 @@ def _best_cut(pieces: list[Piece], rules: list[Rule]) -> list[list[Piece]] | Non
     if not gutters:
         return None
     pieces = sorted(pieces, key=_level)
-    left, _, right, _ = np.array([piece.rect for piece in pieces]).T
+    extents = [piece if isinstance(piece, Span) else piece.rect for piece in pieces]
+    left, right = np.array([(extent.left, extent.right) for extent in extents]).T
     levels = np.array([_level(piece) for piece in pieces])
     best, most = None, 0.0
     for x in gutters:
@@ -64,11 +65,15 @@ def _best_cut(pieces: list[Piece], rules: list[Rule]) -> list[list[Piece]] | Non
         barred = np.abs(levels[:, None] - levels[crossing]).min(axis=1, initial=99) < 2
         stops = [-1, *np.flatnonzero(barred).tolist(), len(pieces)]
         # A lone rule across the gutter ends the columns. Many of them part a table's rows.
-        across = [rule.at for rule in rules if rule.start < x - 60 and rule.end > x + 60 and levels[0] < rule.at < levels[-1]]
+        across = [
+            rule.at for rule in rules if rule.start < x - 60 and rule.end > x + 60 and levels[0] < rule.at < levels[-1]
+        ]
         if len(across) <= 2:
             stops = sorted([*stops, *(np.searchsorted(levels, across) - 0.5).tolist()])
         for before, after in ((math.floor(a), math.ceil(b)) for a, b in pairwise(stops)):
             if after - before < 3:
+                continue
+            if (left[before + 1 : after] >= x).all() or (left[before + 1 : after] < x).all():
                 continue
             start, end = _trimmed(pieces, before + 1, after, x)
             sides = [[pieces[i] for i in range(start, end) if (left[i] >= x) == is_right] for is_right in (False, True)]
@@ -125,24 +130,29 @@ def _trimmed(pieces: list[Piece], start: int, end: int, x: float) -> tuple[int, 
 
 
 def _are_columns(west: list[Span], east: list[Span]) -> bool:
+    if _switches(west, east) > 2 + len(west) // 6 and not _is_prose(east, 0.5):
+        return False
     if min(span.left for span in east) - max(span.right for span in west) < 0.5 * east[0].size and len(east) < 8:
         return False
-    if min(span.base for span in west) > max(span.bottom for span in east):
+    if min(span.base for span in west) > max(span.bottom for span in east) or len(west) + len(east) < 3:
         return False
-    sides = [side for _, side in sorted([(span.order, 0) for span in west] + [(span.order, 1) for span in east])]
-    switches = sum(a != b for a, b in pairwise(sides))
-    lines = lines_of(west + east)
-    shared = sum(line[0].left < east[0].left - 1 and line[0] in west and line[-1] in east for line in lines)
+    switches, lines, gutter = _switches(west, east), lines_of(west + east), min(span.left for span in east)
+    shared = sum(line[0].left < gutter <= line[-1].left for line in lines)
     fewer = min(len(lines_of(west)), len(lines_of(east)))
     prose = _is_prose(west, 0.5), _is_prose(east, 0.5)
     if switches <= 1 + fewer // 6 and not east[0].frame.ocr:
-        in_rows = shared >= 0.8 * fewer
-        if in_rows and not all(prose):
-            wordy = min(median(len(span.text) for span in side) for side in (west, east)) > 9
-            return wordy and (any(prose) or _is_prose(west + east, 0.3, alike=False))
-        return any(prose) or fewer >= 4
+        if shared < 0.8 * fewer:
+            return any(prose) or fewer >= 4
+        # A table may be drawn a column at a time too, but its lines do not run on into one another.
+        return (all(prose) and len(lines) > 2) or any(_is_prose(side, 0.5, alike=False) for side in (west, east))
     # Drawn a line at a time across the page, or recognised so: only running text on both sides will do.
     return all(prose) and fewer >= 4 and switches > 0.8 * fewer and _is_prose(west + east, 0.55, alike=False)
+
+
+def _switches(west: list[Span], east: list[Span]) -> int:
+    """How often the file crosses the gutter as it draws."""
+    sides = sorted([(span.order, 0) for span in west] + [(span.order, 1) for span in east])
+    return sum(a[1] != b[1] for a, b in pairwise(sides))
 
 
 def _is_prose(spans: list[Span], share: float, alike: bool = True) -> bool:

@@ -30,14 +30,16 @@ def drawing_of(page: pdfium.PdfPage, placement: Placement, strikes: list[Rect]) 
     width, height = (shapes[:, 2:] - shapes[:, :2]).T
     dots = shapes[(width > 2) & (width < 7) & (np.abs(width - height) < 0.2 * width)][:_MOST_DOTS]
     across, down = _rules(lines), _rules(lines[:, [1, 0, 3, 2]])
-    return Drawing(across, down, [Rect(*box) for box in pictures.tolist()], [Rect(*box) for box in dots.tolist()], len(shapes))
+    return Drawing(
+        across, down, [Rect(*box) for box in pictures.tolist()], [Rect(*box) for box in dots.tolist()], len(shapes)
+    )
 
 
-def _walk(objects: list[Handle]) -> Iterator[tuple[Floats, Floats]]:
+def _walk(objects: list[int]) -> Iterator[tuple[Floats, Floats]]:
     """The boxes of shapes and of pictures, those of nested forms included."""
     kinds = np.frombuffer(bytes(map(native.object_type, objects)), np.uint8)
     paths, images, forms = (
-        [objects[index] for index in np.flatnonzero(kinds == kind).tolist()]
+        [Handle(objects[index]) for index in np.flatnonzero(kinds == kind).tolist()]
         for kind in (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM)
     )
     boxes = _BOUNDS.of(native.object_bounds, paths)

@@ -62,7 +62,9 @@ class Glyphs:
     @classmethod
     def of(cls, text_page: pdfium.PdfTextPage) -> "Glyphs":
         owner, count = native.handle(text_page.raw), max(text_page.count_chars(), 0)
-        codes = np.fromiter(map(native.char_code, repeat(owner), range(count)), np.int64, count)
+        codes = np.frombuffer(text_page.get_text_range().encode("utf-32-le"), "<u4").astype(np.int64)
+        if len(codes) != count:  # the plain text leaves out some characters, and so is out of step with their boxes
+            codes = np.fromiter(map(native.char_code, repeat(owner), range(count)), np.int64, count)
         astral = (codes > 0xFFFF) & (codes < 0x110000)
         readable = np.where(astral, codes, _READABLE[codes & 0xFFFF]).astype(np.uint32)
         glyphs = cls(readable, _BOXES.of(native.char_box, range(count), owner))

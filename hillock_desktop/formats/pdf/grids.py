@@ -47,11 +47,20 @@ class Grid:
             for span in line[1:]:
                 last = cells[-1]
                 # The words of a justified cell may stand as far apart as cells do.
-                if span.left - last.right < 1.2 * span.size and not (is_figure(last.text) and is_figure(span.text)) and not any(last.right - 2 < wall.at < span.left + 2 for wall in walls):
+                if (
+                    span.left - last.right < 1.2 * span.size
+                    and not (is_figure(last.text) and is_figure(span.text))
+                    and not any(last.right - 2 < wall.at < span.left + 2 for wall in walls)
+                ):
                     cells[-1] = joined([last, span])
                 else:
                     cells.append(span)
-            if len(tables[-1]) > 2 and is_bold(cells) and not has_figures(cells) and cells[0].text == tables[-1][0][0].text:
+            if (
+                len(tables[-1]) > 2
+                and is_bold(cells)
+                and not has_figures(cells)
+                and cells[0].text == tables[-1][0][0].text
+            ):
                 tables.append([])
             tables[-1].append(cells_of(cells))
         return tables

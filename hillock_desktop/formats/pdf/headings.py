@@ -1,9 +1,12 @@
 """Which paragraphs are headings, and how deep each is. Only their type and their numbering can tell."""
 
 import re
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import pairwise, zip_longest
 
 from hillock_desktop.formats.clauses import is_title
+from hillock_desktop.formats.parts import is_part_title
 from hillock_desktop.formats.pdf.flow import CAPTION, Element
 from hillock_desktop.formats.pdf.lines import BULLETS, TICKS, marker, marker_shape
 from hillock_desktop.formats.pdf.paragraphs import Paragraph
@@ -18,7 +21,6 @@ _DIVISION = re.compile(rf"((?i:{'|'.join(_RANKS)}))\.? ?(?:\d+((?:\.\d+)*)[A-Z]?
 _DECIMAL = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? +(?![A-Z]{2,4} [A-Z][a-z]+ \d)\D")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NO_OPENING = BULLETS + TICKS
-_DEEPEST_MASTHEAD = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +38,13 @@ class _Style:
         return self.looks == other.looks and self._as_large(other)
 
     def outranks(self, other: "_Style") -> bool:
-        if self.numbering == other.numbering and self.rank != other.rank:
+        if self.numbering and self.numbering == other.numbering and self.rank != other.rank:
             return self.rank > other.rank
         if not self._as_large(other):
             return self.size > other.size
-        return (self.rank, self.looks) > (other.rank, other.looks)
+        if self.numbering or other.numbering:
+            return (self.rank, self.looks) > (other.rank, other.looks)
+        return (self.looks, self.rank) > (other.looks, other.rank)
 
     def _as_large(self, other: "_Style") -> bool:
         return abs(self.size - other.size) < 0.06 * self.size
@@ -48,42 +52,74 @@ class _Style:
 
 def heading_levels(elements: list[Element], body: float) -> dict[Paragraph, int]:
     main = [element for element in elements if isinstance(element, Table) or not element.aside]
-    levels: dict[Paragraph, int] = {}
-    stack: list[_Style] = []
+    styles = {
+        element: style
+        for index, (element, following) in enumerate(zip_longest(main, main[1:]))
+        if isinstance(element, Paragraph)
+        and not element.inset
+        and (style := _heading_style(element, following, body))
+        and not _has_run_in_siblings(element, main[max(index - 8, 0) : index + 9], body)
+    }
+    _promote_parents(main, styles)
     opening = [element for element in main[:16] if isinstance(element, Paragraph) and element.lines[0].frame.page == 1]
     on_cover = sum(len(paragraph.lines) for paragraph in opening) < 15
-    for index, element in enumerate(main):
-        following = main[index + 1] if index + 1 < len(main) else None
-        if isinstance(element, Table) or not (style := _heading_style(element, following, body)):
-            continue
-        if element.inset or _has_run_in_siblings(element, main[max(index - 8, 0) : index + 9], body):
-            continue
-        if len(stack) > 1 and on_cover and element.lines[0].frame.page > 1:
+    levels: dict[Paragraph, int] = {}
+    stack: list[_Style] = []
+    for heading, style in styles.items():
+        if on_cover and heading.lines[0].frame.page > 1:
             del stack[1:]  # the author and the edition head nothing
-        on_cover = on_cover and element.lines[0].frame.page == 1
-        sibling = next((depth for depth, outer in enumerate(stack) if style.is_like(outer)), None)
-        # Titles on consecutive lines are one masthead, so the lower must not push out the upper.
-        stacked = index and main[index - 1] in levels and not style.numbering and sibling == len(stack) - 1
-        if sibling is not None and not (stacked and len(stack) < _DEEPEST_MASTHEAD):
-            del stack[sibling:]
+            on_cover = False
+        if is_part_title(heading.lines[0].text) and not style.numbering:
+            stack.clear()
+        del stack[next((depth for depth, outer in enumerate(stack) if style.is_like(outer)), len(stack)) :]
         while stack and style.outranks(stack[-1]):
             stack.pop()
         stack.append(style)
-        levels[element] = len(stack)
+        levels[heading] = len(stack)
     return levels
+
+
+def _promote_parents(main: list[Element], styles: dict[Paragraph, _Style]) -> None:
+    """Of two headings in the same type with nothing between them, the first is the parent.
+
+    That is not so if it comes again and again, as "Results" does under each division of a company.
+    """
+    counts = Counter(heading.lines[0].text for heading in styles)
+    for upper, lower in pairwise(main):
+        if isinstance(upper, Paragraph) and isinstance(lower, Paragraph) and upper in styles and lower in styles:
+            if not styles[upper].numbering and styles[upper].is_like(styles[lower]) and counts[upper.lines[0].text] < 3:
+                styles[upper] = replace(styles[upper], rank=1)
+
+
+def join_titles(elements: list[Element], levels: dict[Paragraph, int]) -> None:
+    """Makes one heading of "ARTICLE IV" and the title on the line under it."""
+    joined = set()
+    for upper, lower in pairwise(elements):
+        if isinstance(upper, Paragraph) and isinstance(lower, Paragraph) and upper in levels and lower in levels:
+            number, title = upper.lines[-1], lower.lines[0]
+            is_numbered = _DIVISION.match(title.text) or _DECIMAL.match(title.text) or marker(title.text)
+            if _DIVISION.fullmatch(number.text) and not is_numbered and 0 < title.base - number.base < 4 * title.size:
+                upper.lines += lower.lines
+                joined.add(lower)
+                del levels[lower]
+    elements[:] = [element for element in elements if element not in joined]
 
 
 def _has_run_in_siblings(heading: Paragraph, nearby: list[Element], body: float) -> bool:
     """A clause's title on a line of its own ranks with the run-in titles around it, which are found later."""
     shape = marker_shape(heading.lines[0].text)
-    return bool(shape) and heading.size < 1.12 * body and any(
-        isinstance(other, Paragraph)
-        and len(other.lines) > 1
-        and abs(other.indent - heading.indent) < 2
-        and marker_shape(other.lines[0].text) == shape
-        and other.lines[0].styles[0] & BOLD
-        and not other.wholly(BOLD)
-        for other in nearby
+    return (
+        bool(shape)
+        and heading.size < 1.12 * body
+        and any(
+            isinstance(other, Paragraph)
+            and len(other.lines) > 1
+            and abs(other.indent - heading.indent) < 2
+            and marker_shape(other.lines[0].text) == shape
+            and other.lines[0].styles[0] & BOLD
+            and not other.wholly(BOLD)
+            for other in nearby
+        )
     )
 
 
@@ -102,9 +138,12 @@ def _heading_style(paragraph: Paragraph, following: Element | None, body: float)
     if _is_large(paragraph, text, beside, body):
         if is_sentence and title.count(" ") > 4:
             return None
-    elif is_sentence or paragraph.size < max(0.87 * min(body, beside), 0.75 * body) or following is None:
-        return None
-    elif not _is_set_apart(paragraph, text, title, bool(division), following):
+    elif (
+        is_sentence
+        or paragraph.size < max(0.87 * min(body, beside), 0.75 * body)
+        or following is None
+        or not _is_set_apart(paragraph, text, title, bool(division), following)
+    ):
         return None
 
     bold, underlined, italic = (paragraph.wholly(style) for style in (BOLD, UNDERLINED, ITALIC))
@@ -123,7 +162,7 @@ def _is_large(paragraph: Paragraph, text: str, beside: float, body: float) -> bo
 
 def _is_set_apart(paragraph: Paragraph, text: str, title: str, numbered: bool, following: Element) -> bool:
     """Whether a line in the type size of the text is a heading all the same."""
-    bold = paragraph.lines[0].styles[0] & BOLD and paragraph.wholly(BOLD | MONOSPACED) or paragraph.wholly(BOLD)
+    bold = (paragraph.lines[0].styles[0] & BOLD and paragraph.wholly(BOLD | MONOSPACED)) or paragraph.wholly(BOLD)
     is_statement = ": " in title and not numbered and not (bold and is_title(title) and not title[-1].isdigit())
     if is_statement or text[0].islower() or (text[0] == "(" and not marker(text)):
         return False
@@ -139,4 +178,4 @@ def _is_set_apart(paragraph: Paragraph, text: str, title: str, numbered: bool, f
     if paragraph.lines[0].frame.ocr:  # which cannot see bold type
         return heads_text and is_title(title) and title[-1].isalnum() and not marker(text)
     stressed = paragraph.wholly(ITALIC) or paragraph.wholly(UNDERLINED)
-    return stressed and heads_text and "/" not in text[:12] and not paragraph.wholly(MONOSPACED)
+    return stressed and heads_text and text[-1] != "." and "/" not in text[:12] and not paragraph.wholly(MONOSPACED)

@@ -31,7 +31,9 @@ def _by_indent(items: list[Paragraph]) -> dict[Paragraph, int]:
         line = item.lines[0]
         moved = line.frame.page != last.frame.page or line.base < last.base + 1
         if moved and not open_edges[0] - line.size < line.left < open_edges[-1] + 4 * line.size:
-            open_edges = [edge + line.left - last.left for edge in open_edges]  # a new column, or the next box of a line
+            open_edges = [
+                edge + line.left - last.left for edge in open_edges
+            ]  # a new column, or the next box of a line
         while len(open_edges) > 1 and line.left < open_edges[-1] - 1.2 * line.size:
             open_edges.pop()
         if line.left > open_edges[-1] + 1.2 * line.size:

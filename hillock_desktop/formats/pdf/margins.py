@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from hillock_desktop.formats.parts import is_part_title
 from hillock_desktop.formats.pdf.cells import has_figures
 from hillock_desktop.formats.pdf.lines import Line, lines_of
-
 from hillock_desktop.formats.pdf.sheet import Sheet, Span, joined, usual_size
 
 _NEARBY = 4  # pages each way
@@ -22,7 +21,7 @@ _FOLIO = re.compile(
 
 def pattern(text: str) -> str:
     """What a running head has in common from page to page."""
-    return _NUMBER.sub("", text).replace(" ", "")
+    return text.encode().translate(None, b"0123456789 ").decode()
 
 
 @dataclass(slots=True)

@@ -37,13 +37,14 @@ char_origin = _unchecked(raw.FPDFText_GetCharOrigin)
 char_size = _unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
 char_object = _unchecked(raw.FPDFText_GetTextObject, Handle)
 object_font = _unchecked(raw.FPDFTextObj_GetFont, ctypes.c_size_t)
-object_type = _unchecked(raw.FPDFPageObj_GetType)
 object_bounds = _unchecked(raw.FPDFPageObj_GetBounds)
 fill_colour = _unchecked(raw.FPDFPageObj_GetFillColor)
 path_length = _unchecked(raw.FPDFPath_CountSegments)
 path_mode = _unchecked(raw.FPDFPath_GetDrawMode)
-page_object = _unchecked(raw.FPDFPage_GetObject, Handle)
-form_object = _unchecked(raw.FPDFFormObj_GetObject, Handle)
+# Most objects are text and only have their type asked, so these three deal in addresses and make no handles.
+object_type = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(handle(raw.FPDFPageObj_GetType).value or 0)
+page_object = _unchecked(raw.FPDFPage_GetObject, ctypes.c_void_p)
+form_object = _unchecked(raw.FPDFFormObj_GetObject, ctypes.c_void_p)
 
 
 class Results:

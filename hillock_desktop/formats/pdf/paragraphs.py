@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from hillock_desktop.formats.pdf.cells import reads_on
 from hillock_desktop.formats.pdf.lines import BULLETS, TICKS, Line, marker
 from hillock_desktop.formats.pdf.sheet import BOLD, ITALIC, MONOSPACED, RAISED, Rect, Span, joined
 
@@ -117,8 +118,10 @@ def _runs_on(paragraph: list[Span], line: Span, edge: float, leading: float, col
     if not alike_in_size(last, line) and not (mid_sentence and abs(last.size - line.size) < 0.25 * em):
         small_capitals = last.text.isupper() and last.text.endswith(":") and last.size < line.size
         return small_capitals and edge - last.right < 3 * em
-    if line.styles[0] & RAISED or line.text[0] in TICKS or (
-        label and label in BULLETS and (label not in "–—-*" or stopped or marker(paragraph[0].text))
+    if (
+        line.styles[0] & RAISED
+        or line.text[0] in TICKS
+        or (label and label in BULLETS and (label not in "–—-*" or stopped or marker(paragraph[0].text)))
     ):
         return False
     if last.wholly(MONOSPACED) and line.wholly(MONOSPACED) and not stopped:
@@ -126,11 +129,21 @@ def _runs_on(paragraph: list[Span], line: Span, edge: float, leading: float, col
 
     first_word = len(line.text.partition(" ")[0]) + 1
     needed = first_word * (line.right - line.left) / len(line.text)
-    centred = abs(last.middle - line.middle) < (0.5 if line.frame.ocr else 0.2) * em and abs(last.left - line.left) > 0.5 * em and not marker(last.text)
+    centred = (
+        abs(last.middle - line.middle) < (0.5 if line.frame.ocr else 0.2) * em
+        and abs(last.left - line.left) > 0.5 * em
+        and not marker(last.text)
+    )
     room = edge - last.right + (last.left - column.left if centred else 0)
     short = room > 1.25 * needed + 1.5 * em
     # In a column of names or addresses, the longest line shows no margin.
-    short = short or (not centred and last.text.count(" ") < 3 and last.text[-1].isalpha() and len(last.text) < 28 and column.right - column.left < 16 * em)
+    short = short or (
+        not centred
+        and last.text.count(" ") < 3
+        and last.text[-1].isalpha()
+        and len(last.text) < 28
+        and column.right - column.left < 16 * em
+    )
     if mid_sentence:
         return not short or room < 0.6 * (column.right - column.left) or len(last.text) > 25
     if label:
@@ -149,7 +162,7 @@ def _runs_on(paragraph: list[Span], line: Span, edge: float, leading: float, col
     if _changes_weight(paragraph, line, stopped, short):
         return False
     if centred and _is_centred(last, column):
-        return not stopped and (not short or last.size > 13)
+        return not stopped and (not short or last.size > 13 or reads_on(last.text.lower(), line.text))
     if short or (_LABELLED.match(line.text) and (stopped or _LABELLED.match(last.text)) and room > needed / 2):
         return False
     shift = (line.left - last.left) / em

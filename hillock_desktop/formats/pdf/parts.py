@@ -27,11 +27,12 @@ def with_parts(blocks: list[Block]) -> list[Block]:
 def _exhibits(blocks: list[Block]) -> dict[int, str]:
     """A page that opens with "Exhibit 10.1" or "Annex B", named with the title under it."""
     starts: dict[int, str] = {}
-    page, label = 1, ""
+    page, place, label, exhibit = 1, 0, "", ""
     for index, block in enumerate(blocks):
         if block.kind is Kind.ASIDE:
             continue
-        opens_page, page = (block.page or 0) > page, block.boxes[-1].page
+        place, page = 0 if (block.page or 0) > page else place + 1, block.boxes[-1].page
+        opens_page = place == 0 or (place < 3 and page > 1 and len(block.text.split()) == 2)  # under a legend
         is_label = block.kind is Kind.HEADING or (block.kind is Kind.PARAGRAPH and len(block.text.split()) == 2)
         if is_label and opens_page and is_part_title(block.text) and block.text != label:
             label, titles = block.text, []
@@ -39,7 +40,10 @@ def _exhibits(blocks: list[Block]) -> dict[int, str]:
                 if following.kind is not Kind.HEADING or following.page != block.page:
                     break
                 titles.append(following.text)
-            starts[index] = f"{label}: {' '.join(titles)}"[:160] if titles else label
+            name = f"{label}: {' '.join(titles)}"[:160] if titles else label
+            # An exhibit may have appendices of its own.
+            exhibit = name if label.lower().startswith("exhibit") else exhibit
+            starts[index] = f"{exhibit}, {name}" if exhibit not in ("", name) and label[:2].lower() == "ap" else name
     return starts
 
 
@@ -58,9 +62,9 @@ def _notices(blocks: list[Block]) -> dict[int, str]:
     return starts if len(starts) > 1 else {}
 
 
-def title_of(stated: str, prominent: list[str]) -> str:
-    """`stated` is the file's own field, which is often a leftover. `prominent` is the first page's largest type."""
-    stated, printed = " ".join(stated.split()), " ".join(prominent)[:200]
+def title_of(stated: str, printed: str) -> str:
+    """`stated` is the file's own field, which is often a leftover. `printed` is the first page's largest type."""
+    stated, printed = " ".join(stated.split()), printed[:200]
     words = re.findall(r"[^\W\d_]{2,}", stated.lower())
     if _NO_TITLE.search(stated) or not words:
         return printed

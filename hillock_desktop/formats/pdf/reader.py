@@ -39,10 +39,10 @@ def read_pdf(data: bytes, password: str | None = None, ocr: bool = False) -> Par
     for sheet in without_margins(_sheets(data, count, ocr, report)):
         flow.add(sheet)
         folios[sheet.frame.page - 1] = sheet.folio
-    blocks, prominent = blocks_of(flow)
+    blocks, printed_title = blocks_of(flow)
     return Parsed(
         tuple(blocks),
-        title=title_of(stated_title, prominent),
+        title=title_of(stated_title, printed_title),
         pages=count,
         page_labels=_differing(labels) or _differing(folios),
         ocr_pages=tuple(report.pictured),

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from hillock_desktop.domain.blocks import Box
 
 # Each character has a byte of these styles.
 BOLD, ITALIC, UNDERLINED, STRUCK, MONOSPACED, RAISED = 1, 2, 4, 8, 16, 32
+_EDGES = attrgetter("left", "top", "right", "bottom")
 _HAS = {flag: bytes(bool(style & flag) for style in range(256)) for flag in range(64)}
 
 
@@ -23,7 +25,7 @@ class Rect(NamedTuple):
 
 
 def around(rects: "Iterable[Rect | Span]") -> Rect:
-    lefts, tops, rights, bottoms = zip(*((r.left, r.top, r.right, r.bottom) for r in rects), strict=True)
+    lefts, tops, rights, bottoms = zip(*map(_EDGES, rects), strict=True)
     return Rect(min(lefts), min(tops), max(rights), max(bottoms))
 
 

@@ -14,7 +14,7 @@ from hillock_desktop.formats.pdf.sheet import ITALIC, MONOSPACED, RAISED, STRUCK
 from hillock_desktop.formats.pdf.superscripts import settle_inside
 
 _LEADER = re.compile(r" ?(?:[.·…] ?){5,}|(?<= )\.{2,4}$")
-_SPACED_OUT = re.compile(r"(?:\S ){5}\S(?: |$)")
+_SPACED_OUT = re.compile(r"(?:\S ){5}\S(?: |$)|(?:[A-Z] ){3,}[A-Z]$")
 _LIGATURES = [ord(first) << 8 | ord(second) for first, second in ("ff", "fi", "fl", "ft", "ti", "tt", "Th")]
 _CELL_GAP = 0.75  # in ems, like every gap here: a word space is about 0.3
 
@@ -52,7 +52,9 @@ def spans_of(
     backwards = (placed.left[1:] < placed.left[:-1] - 0.5 * em) & ~_right_to_left(glyphs.codes[placed.starts[1:]])
     new_line = (np.abs(np.diff(placed.base)) > 0.55 * em) | backwards
     breaks = new_line | _cell_edges(placed, glyphs, gaps, new_line, drawing)
-    spaced = np.where(placed.starts[1:] > placed.ends[:-1], (gaps > 0.06) | ~_after_ligature(placed, glyphs), gaps > 0.17)
+    spaced = np.where(
+        placed.starts[1:] > placed.ends[:-1], (gaps > 0.06) | ~_after_ligature(placed, glyphs), gaps > 0.17
+    )
     firsts = np.flatnonzero(np.concatenate(([True], breaks)))
     owner = np.concatenate(([0], np.cumsum(breaks)))
 
@@ -149,27 +151,31 @@ def _cell_edges(words: _Placed, glyphs: Glyphs, gaps: Floats, new_line: Flags, d
 
 
 def _note_lines_through(words: _Placed, drawing: Drawing) -> None:
-    """Marks the words that are underlined or struck out. Such a rule ends where the words do, unlike a table's."""
+    """Turns the rules that underline or strike out words into styles. They end where the words do, unlike a table's."""
     if not drawing.horizontals:
         return
     order = np.argsort(words.base)
     bases, reach = words.base[order].tolist(), float(words.size.max())
     left, right, base, size = (a.tolist() for a in (words.left, words.right, words.base, words.size))
-    for at, start, end in drawing.horizontals:
+    rules = []
+    for rule in drawing.horizontals:
+        at, start, end = rule
         near = order[bisect_left(bases, at - 0.3 * reach) : bisect_left(bases, at + 0.5 * reach)].tolist()
         on = [i for i in near if start < (left[i] + right[i]) / 2 < end and -0.28 < (base[i] - at) / size[i] < 0.48]
-        if not on:
-            continue
-        slack = 0.7 * size[on[0]]
-        if min(left[i] for i in on) - start < slack and end - max(right[i] for i in on) < slack:
+        slack = 0.7 * size[on[0]] if on else 0
+        fits = on and min(left[i] for i in on) - start < slack and end - max(right[i] for i in on) < slack
+        if fits and sum(right[i] - left[i] for i in on) > 0.6 * (end - start):
             words.styles[on] |= STRUCK if base[on[0]] - at > 0.14 * size[on[0]] else UNDERLINED
+        else:
+            rules.append(rule)
+    drawing.horizontals = rules
 
 
 def _close_up(span: Span, gaps: Floats) -> None:
     """Takes the spaces out of the words of a letter-spaced title."""
     pieces = span.text.split(" ")
     if max(map(len, pieces)) <= 2 and sum(piece.isalpha() for piece in pieces) > len(pieces) / 2:
-        wide = (gaps > np.median(gaps) + 0.12).tolist()
+        wide = (gaps > max(float(np.median(gaps)), 0) + 0.12).tolist()
         span.text = pieces[0] + "".join(" " * space + piece for space, piece in zip(wide, pieces[1:], strict=True))
         span.styles = span.styles[:1] * len(span.text)
 

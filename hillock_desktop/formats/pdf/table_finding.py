@@ -77,7 +77,16 @@ def _end(lines: list[Line], start: int) -> int:
         line, above = lines[index], lines[index - 1]
         first = line[0]
         step = step_between(above, line)
-        if step > _WIDEST_STEP or _is_key_and_value(line) != _is_key_and_value(lines[start]) and len(line) > 1 and index > start + 1 and step > 1.25 or (has_data and len(line) == 1 and is_unit_line(first.text)):
+        if (
+            step > _WIDEST_STEP
+            or (
+                _is_key_and_value(line) != _is_key_and_value(lines[start])
+                and len(line) > 1
+                and index > start + 1
+                and step > 1.25
+            )
+            or (has_data and len(line) == 1 and is_unit_line(first.text))
+        ):
             break
         if len(line) > 1:
             if has_data and _is_new_header(line, row, step, labels):
@@ -92,10 +101,18 @@ def _end(lines: list[Line], start: int) -> int:
         if in_margin and first.right > row[-1].left + first.size and first.left < row[0].right:
             break
         introduces = len(first.text) > 50 and first.text.endswith(":") and step > 1.8 and not is_bold(line)
-        if introduces and in_margin and has_data and index + 1 < len(lines) and lines[index + 1][0].left > first.right - 200 > margin:
+        if (
+            introduces
+            and in_margin
+            and has_data
+            and index + 1 < len(lines)
+            and lines[index + 1][0].left > first.right - 200 > margin
+        ):
             break
         wraps = step < 1.5 and (not in_margin or reads_on(above[0].text, first.text))
-        if end == index and (wraps or (first.order < drawn and step < 1.6) or is_figure(first.text) and not in_margin):
+        if end == index and (
+            wraps or (first.order < drawn and step < 1.6) or (is_figure(first.text) and not in_margin)
+        ):
             end = index + 1
         elif (labels := labels + 1) > _MOST_LABELS or (len(first.text) > 30 and first.text.endswith(".")):
             break
@@ -138,7 +155,7 @@ def _start(lines: list[Line], first: int, end: int, floor: int) -> int:
         is_title = abs(span.middle - (margin + right) / 2) < span.size and span.left < second
         if below.base - span.base > 2.2 * span.size or not over_figures or is_title or span.size > 1.2 * below.size:
             break
-        if is_unit_line(span.text) and len(line) == 1:
+        if len(line) == 1 and (is_unit_line(span.text) or (span.text[0].islower() and span.text[-1] == ".")):
             break
         top = first = first - 1
     return top

@@ -10,6 +10,7 @@ from hillock_desktop.formats.tables import is_unit_line
 
 _DEEPEST = 12  # lines
 _PERIOD = re.compile(r"\bend(?:ed|ing)\b|^as (?:of|at)\b|^(?:at )?(?:[a-z]{3,9}\.? \d\d?,?|\d\d? [a-z]{3,9})$", re.I)
+_AMOUNT = re.compile(r"\(?[$£€]?\d{1,3}(?:,\d{3})+\)?")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
@@ -20,6 +21,7 @@ def header_depth(lines: list[Line], bands: list[int]) -> tuple[int, bool]:
     labelled = [line[0].left < min(margin + 4 * line[0].size, second - 1) for line in lines]
     # Numbers name columns too, on a line that leaves the corner empty.
     body = labelled.index(True) if True in labelled[:_DEEPEST] else 0
+    body = next((at for at in range(body) if any(_AMOUNT.fullmatch(span.text) for span in lines[at])), body)
     data = next((index for index in range(body, len(lines)) if has_figures(lines[index])), len(lines))
     widest = max(map(len, lines))
     if data == 0:
@@ -32,7 +34,9 @@ def header_depth(lines: list[Line], bands: list[int]) -> tuple[int, bool]:
     for depth in range(1, min(data, _DEEPEST, len(lines) - 1) + 1):
         above, line, width = lines[depth - 1], lines[depth], max(map(len, lines[:depth]))
         more_names = depth < data and (is_unit_line(line[0].text) or (numeric and len(line) > width + 1))
-        more_names = more_names or (numeric and any(len(lines[at]) > 1 and not labelled[at] for at in range(depth, data)))
+        more_names = more_names or (
+            numeric and any(len(lines[at]) > 1 and not labelled[at] for at in range(depth, data))
+        )
         if (width < 2 and labelled[0]) or not labelled[depth] or more_names or (numeric and _is_dated(line)):
             continue
         styled = (is_bold(above) and not is_bold(line)) or (numeric and _is_dated(above)) or not labelled[0]
@@ -45,10 +49,14 @@ def header_depth(lines: list[Line], bands: list[int]) -> tuple[int, bool]:
     if numeric:
         while data and len(lines[data - 1]) == 1 and labelled[data - 1]:
             data -= 1
-        records = sum(len(line) == widest and has_label for line, has_label in zip(lines[:data], labelled, strict=False))
+        records = sum(
+            len(line) == widest and has_label for line, has_label in zip(lines[:data], labelled, strict=False)
+        )
         if records < 2 and (widest > 2 or _figures_follow(lines[data:])):
             return data, True
-    plain = len(lines[0]) == widest > 2 and len(lines) > 2 and not any(map(str.isdigit, "".join(s.text for s in lines[0])))
+    plain = (
+        len(lines[0]) == widest > 2 and len(lines) > 2 and not any(map(str.isdigit, "".join(s.text for s in lines[0])))
+    )
     return int(plain and all(len(span.text) < 30 for span in lines[0])), False
 
 
@@ -66,7 +74,9 @@ def assign_heads(columns: list[Column], header: list[Line], drawing: Drawing) ->
     if header:
         header[-1] = [piece for span in header[-1] for piece in _parted(span, columns)]
     for line in reversed(header):
-        covered = _in_turn(columns, line) or [_covered(columns, span, line, drawing, line is header[-1]) for span in line]
+        covered = _in_turn(columns, line) or [
+            _covered(columns, span, line, drawing, line is header[-1]) for span in line
+        ]
         for span, under in zip(line, covered, strict=True):
             for column in under:
                 column.heads.insert(0, span)
@@ -151,7 +161,9 @@ def _heads_repeat(column: Column, columns: list[Column], line: Line) -> bool:
     """Whether names such as "Amount" and "Rate" come once under each span of the line, which must then span them."""
     twins = sum(bool(other.heads) and other.heads[0].text == column.heads[0].text for other in columns)
     bare = sum(not any(_under(span, [other]) for span in line) for other in columns[1:])
-    distinct = len({id(other.heads[0]) for other in columns if other.heads and other.heads[0].text == column.heads[0].text})
+    distinct = len(
+        {id(other.heads[0]) for other in columns if other.heads and other.heads[0].text == column.heads[0].text}
+    )
     return distinct > 1 and twins == sum(span.left > columns[0].right for span in line) <= bare
 
 

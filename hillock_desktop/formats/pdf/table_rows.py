@@ -65,7 +65,7 @@ def _wraps(row: Cells, line: Cells, columns: list[Column], drawn_by_rows: bool) 
     if drawn_by_rows and shared and len(line) <= len(row) and first.order < max(s[0].order for s in row.values()):
         return not (marker(first.text) and len(line) > 1)
     if 0 not in line:
-        return not shared or not any(is_figure(spans[0].text) for spans in line.values())
+        return all(len(row[at][-1].text) > 20 or not is_figure(line[at][0].text) for at in shared)
     if 0 not in row:
         return False
     label, more = row[0][-1], line[0][0]
@@ -109,7 +109,9 @@ def grouped(rows: list[Cells]) -> Iterator[tuple[Kind, int, Cells]]:
         indents = below is not None and below[0].left > label.left + 2
         is_group = len(cells) == 1 and below is not None and (indents or _stands_out(cells[0], below[0], rows, index))
         is_total = label.text.lower().startswith(("total", "subtotal"))
-        while groups and (label.left < groups[-1][0] - 2 or (label.left < groups[-1][0] + 2 and (groups[-1][1] or is_group))):
+        while groups and (
+            label.left < groups[-1][0] - 2 or (label.left < groups[-1][0] + 2 and (groups[-1][1] or is_group))
+        ):
             if is_total and len(label.text) < 9 and label.left > groups[-1][0] - 2 and index + 1 < len(rows):
                 break
             groups.pop()

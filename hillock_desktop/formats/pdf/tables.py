@@ -100,7 +100,11 @@ def _within(drawing: Drawing, bounds: Rect) -> Drawing:
     left, top, right, bottom = bounds
     return Drawing(
         [rule for rule in drawing.horizontals if top < rule.at < bottom and rule.start < right and rule.end > left],
-        [rule for rule in drawing.verticals if left - 20 < rule.at < right + 20 and rule.start < bottom and rule.end > top],
+        [
+            rule
+            for rule in drawing.verticals
+            if left - 20 < rule.at < right + 20 and rule.start < bottom and rule.end > top
+        ],
     )
 
 
@@ -116,7 +120,9 @@ def _bands(lines: list[Line], drawing: Drawing, least: float) -> list[int]:
 def _title_kind(span: Span, bounds: Rect, drawing: Drawing, framed: bool) -> Kind | None:
     if is_unit_line(span.text):
         return Kind.UNIT
-    walled = any(bounds.left < at < bounds.right and start < span.base - 2 < end for at, start, end in drawing.verticals)
+    walled = any(
+        bounds.left < at < bounds.right and start < span.base - 2 < end for at, start, end in drawing.verticals
+    )
     return Kind.CAPTION if framed and not walled else None
 
 
@@ -135,4 +141,6 @@ def _row(kind: Kind, cells: Cells, level: int = 0, borrowed: Collection[int] = (
     spans = [span for at, lines in cells.items() if at not in borrowed for span in lines]
     texts = [(at, lines[0].text if len(lines) == 1 else unwrapped(lines)[0]) for at, lines in sorted(cells.items())]
     frame = spans[0].frame
-    return Row(kind, level, texts, borrowed, frame.box(around(spans), 0, 0), frame.ocr, all(s.wholly(STRUCK) for s in spans))
+    return Row(
+        kind, level, texts, borrowed, frame.box(around(spans), 0, 0), frame.ocr, all(s.wholly(STRUCK) for s in spans)
+    )

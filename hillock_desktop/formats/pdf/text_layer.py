@@ -54,21 +54,21 @@ class TextLayer:
     def locate(self, text: str, rough: Box) -> list[Box]:
         """Where the text stands along the line that the rough box marks."""
         area = np.array(rough[3:])
-        width, height = (area[2:] - area[:2]) * self._size[:2]
         wanted = _IGNORED.sub("", _folded(text))
-        for along in (0, 1) if width > height else (1, 0):
+        runs: list[Indices] = []
+        alike: list[Indices] = []
+        for along in (0, 1):
             reach = np.eye(2)[along] * 45 / self._size[:2]
             near = self._searchable(self.inside((*(area[:2] - reach), *(area[2:] + reach))))
             there = _folded("".join(self._text[index] for index in near.tolist()))
             if not wanted or len(there) < 0.6 * len(wanted):
                 continue
-            runs = [near[match.start() : match.end()] for match in re.finditer(re.escape(wanted), there)]
+            runs += [near[match.start() : match.end()] for match in re.finditer(re.escape(wanted), there)]
             if not runs and (match := partial_ratio_alignment(wanted, there, score_cutoff=_LEAST_LIKENESS)):
-                runs = [near[match.dest_start : match.dest_end]]
-            if runs:
-                middle = (area[:2] + area[2:]) / 2
-                return self.boxes_of(min(runs, key=lambda run: np.abs(self._middles[run].mean(axis=0) - middle).sum()))
-        return []
+                alike.append(near[match.dest_start : match.dest_end])
+        middle = (area[:2] + area[2:]) / 2
+        nearest = min(runs or alike, key=lambda run: abs(self._middles[run].mean(axis=0) - middle).sum(), default=None)
+        return [] if nearest is None else self.boxes_of(nearest)
 
     def find(self, needle: str) -> list[list[Box]]:
         wanted = _IGNORED.sub("", _folded(needle))
@@ -87,7 +87,9 @@ class TextLayer:
         for point in (start, end):
             away = np.maximum(np.maximum(boxes[:, :2] - point, point - boxes[:, 2:]), 0)
             # Past the end of a line, its last character is meant, and not a nearer one on another line.
-            ends.append(inked[(away[:, 0] + 20 * away[:, 1] + 1e-3 * np.abs(self._middles[inked] - point).sum(1)).argmin()])
+            ends.append(
+                inked[(away[:, 0] + 20 * away[:, 1] + 1e-3 * np.abs(self._middles[inked] - point).sum(1)).argmin()]
+            )
         return np.arange(min(ends), max(ends) + 1)
 
     def text_of(self, indices: Indices) -> str:
