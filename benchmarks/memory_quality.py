@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from hillock_desktop import Hillock
+from hillock_desktop.domain.memories import Weights
 
 CASES = Path(__file__).parent / "memory_cases"
 # How many results a strategy gets. The causal cue's own note takes one place; temporal gets as many as are wanted.
@@ -45,8 +46,6 @@ def fill(hillock: Hillock) -> int:
 
 
 def score_recall(hillock: Hillock, name: str, strategy: str, show: bool) -> int:
-    from hillock_desktop.domain.memories import Weights
-
     right = 0
     for case in load(name)["cases"]:
         wanted = case["wanted"]
@@ -100,10 +99,10 @@ def main() -> None:
     if names := [name for name in PLACES if name in (args.only or PLACES)]:
         with fresh_vault() as hillock:
             count = fill(hillock)
-            rows = [
-                f"| {name} | {score_recall(hillock, name, name, args.show)} | {score_recall(hillock, name, 'similarity', False)} |"
-                for name in names
-            ]
+            scores = {
+                name: [score_recall(hillock, name, way, args.show) for way in (name, "similarity")] for name in names
+            }
+        rows = [f"| {name} | {own} | {plain} |" for name, (own, plain) in scores.items()]
         print(
             f"| Cases (30 each, among {count} notes) | Right, own strategy | Right, similarity |\n|---|---|---|",
             *rows,

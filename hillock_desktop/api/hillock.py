@@ -1,7 +1,7 @@
 """The Python API. Its methods, with their docstrings, are also the HTTP endpoints and the MCP tools."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 from typing import Self
@@ -9,7 +9,7 @@ from typing import Self
 from hillock_desktop.api.access import Access, Scopes
 from hillock_desktop.domain import dates
 from hillock_desktop.domain.documents import Document
-from hillock_desktop.domain.errors import BadRequest
+from hillock_desktop.domain.errors import BadRequest, LimitExceeded
 from hillock_desktop.domain.ingesting import Outcome
 from hillock_desktop.domain.memories import (
     DEFAULT_DEPTH,
@@ -29,6 +29,7 @@ from hillock_desktop.engine.engine import Engine
 from hillock_desktop.memory.similarity import Subscription
 
 When = str | date | None
+_EARLIER_QUESTIONS = 3
 
 
 class Hillock:
@@ -83,12 +84,18 @@ class Hillock:
         as_of: When = None,
         after: Sequence[str] = (),
     ) -> Reply:
-        """Answer from documents and notes with the sentence that proves it, or refuse. Nothing is stored.
+        """Answer from documents and notes with the sentence that proves it, or refuse. No question is stored.
 
         For a follow-up such as "And where was she born?", `after` holds the earlier questions.
         """
         view = self._access.view(scope, all_scopes, _as_of(as_of))
-        return self._engine.ask(question, view)
+        if not after:
+            return self._engine.ask(question, view)
+        session = self._engine.session(view)
+        for earlier in after[-_EARLIER_QUESTIONS:]:
+            with suppress(BadRequest, LimitExceeded):  # it gives no context, and is no fault of this question
+                session.replay([(earlier, self._engine.ask(earlier, view))])
+        return self._engine.ask(question, view, session)
 
     def remember(
         self,

@@ -126,6 +126,11 @@ class Memory(NamedTuple):
     withdrawn: tuple[str, ...] = ()  # its sentences that the user has rejected or marked as superseded
 
     @property
+    def since(self) -> float:
+        """What its age counts from."""
+        return self.recorded_at if self.valid_from is None else self.valid_from
+
+    @property
     def details(self) -> list[str]:
         """Short phrases that say when, where and what it is, for a line beside the text."""
         found = [

@@ -47,10 +47,10 @@ if TYPE_CHECKING:
 
 _WEIGHTS = Weights()
 _WITHDRAWS = {
-    Resolution.KEEP_FIRST: ("second", EditKind.REJECTED),
-    Resolution.KEEP_SECOND: ("first", EditKind.REJECTED),
-    Resolution.FIRST_SUPERSEDED: ("first", EditKind.SUPERSEDED),
-    Resolution.SECOND_SUPERSEDED: ("second", EditKind.SUPERSEDED),
+    Resolution.KEEP_FIRST: (1, EditKind.REJECTED),
+    Resolution.KEEP_SECOND: (0, EditKind.REJECTED),
+    Resolution.FIRST_SUPERSEDED: (0, EditKind.SUPERSEDED),
+    Resolution.SECOND_SUPERSEDED: (1, EditKind.SUPERSEDED),
 }
 
 
@@ -298,11 +298,14 @@ class MemoryFacade:
         with self._vault.write():
             if not (found := self.contradictions(view, [number])):
                 raise NotFound(f"Contradiction {number} is not in the review list. It may have been settled already.")
-            edit = None
-            if withdrawal := _WITHDRAWS.get(resolution):
-                edit = edits.edit_sentence(self._vault, withdrawal[1], getattr(found[0], withdrawal[0]).sentence_id)
-            else:
+            edit, sides = None, (found[0].first, found[0].second)
+            if resolution is Resolution.KEEP_BOTH:
                 memory_reflections.accept(self._vault, found[0])
+            else:
+                index, kind = _WITHDRAWS[resolution]
+                edit = edits.edit_sentence(self._vault, kind, sides[index].sentence_id)
+                if resolution is Resolution.FIRST_SUPERSEDED:  # from when the later side began to hold
+                    memory_reflections.backdate(self._vault, edit, sides[1].memory.since)
         self._engine.events.publish(GraphChanged())
         return edit
 

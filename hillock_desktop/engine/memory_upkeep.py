@@ -91,4 +91,5 @@ class Upkeep:
                 return
         with self._lock:
             ids, self._without_facts = self._without_facts, []
+        memory_log.merge(self._engine.vault, len(ids))
         self._engine.library.complete(ids)

@@ -67,7 +67,7 @@ class _Encoder:
 
 
 def analogues(context: Context, cue: str, start: Memory | None, view: View) -> list[Candidate]:
-    """The pattern is that of the facts that the cue states, or else of the entity that it names or the nearest memory."""
+    """The pattern is in the cue's own facts, or else in those of the entity that it names or of the nearest memory."""
     graph = Graph(context.vault, view)
     pattern = (
         _facts_of(context, graph, [start])[start.passage_id] if start and start.passage_id else _stated(context, cue)

@@ -14,7 +14,8 @@ from hillock_desktop.store import memory_notes, memory_threads
 
 # What follows one of these is the cause; what follows one of the next is the effect.
 _CAUSE_FOLLOWS = (
-    r"because(?: of)?|(?<!payment )(?<!payments )(?<!amount )(?<!amounts )due to|owing to|thanks to|on account of"
+    r"because(?: of)?|(?<!payment )(?<!payments )(?<!amount )(?<!amounts )due to(?! be\b)|owing to"
+    r"|thanks to|on account of"
     r"|as a (?:result|consequence) of|in response to|(?:caused|triggered|driven|prompted|brought on|brought about) by"
     r"|(?:result(?:s|ed|ing)?|stem(?:s|med|ming)?|ar[io]ses?) from|blamed on"
     r"|(?:attribut(?:ed|able)|traced(?: back)?) to"

@@ -55,7 +55,7 @@ def _same_thing(one: Word, other: Word) -> bool:
 
 
 def _same_objects(one: Statement, other: Statement) -> bool:
-    """Whether one names no thing that the other lacks. Verbs and adjectives may differ: that is the model's to judge."""
+    """Whether one names no thing that the other lacks. Verbs and adjectives are the model's to judge."""
     mine, theirs = (terms([word for word in own.words if _names_a_thing(word)]) for own in (one, other))
     return mine <= other.terms or theirs <= one.terms
 

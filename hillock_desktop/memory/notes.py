@@ -103,6 +103,6 @@ def commit(context: Context, draft: Draft, since: Period | None, previous: Memor
             return memory_notes.insert(db, draft, now, valid_from)
         if context.get(previous.id, own_view).document_id != previous.document_id:
             raise BadRequest(f"{previous.id} was revised in the meantime. Read it again, then revise it.")
-        valid_from = max(valid_from, previous.valid_from or valid_from)
+        valid_from = max(valid_from, previous.since)
         documents.update(db, [previous.document_id], valid_to=valid_from)
         return memory_notes.insert(db, draft, now, valid_from, previous.id.number)

@@ -126,9 +126,7 @@ class Reflector:
         for peer in [peer for peer in rivals if could_contradict(seed, peer)][:_CONTRADICTIONS_A_SENTENCE]:
             texts = (seed.sentence.text, peer.sentence.text)
             if all(self._judged(*pair)[_CONTRADICTION] >= _CONTRADICTED for pair in (texts, texts[::-1])):
-                first, second = sorted(
-                    (seed, peer), key=lambda one: (one.memory.valid_from or one.memory.recorded_at, one.sentence.id)
-                )
+                first, second = sorted((seed, peer), key=lambda one: (one.memory.since, one.sentence.id))
                 with self._vault.write() as db:
                     if self._still_hold([seed, peer]) and (
                         number := memory_reflections.add_contradiction(db, first.sentence, second.sentence)
@@ -138,21 +136,28 @@ class Reflector:
     def _find_insights(self, seed: Statement, peers: list[Statement], view: View) -> None:
         cluster = [seed, *peers]
         if not _is_enough(cluster):
-            return None
+            return
         resting = memory_reflections.insights(self._vault, view, resting_on=[one.memory.passage_id for one in cluster])
         # One that spans scopes belongs to no single scope's run.
         known = [insight for insight, _ in resting if view.all_scopes or insight.scope == seed.memory.scope]
         if any(seed.memory.id in insight.sources for insight in known) and _is_whole((seed.memory, seed.sentence)):
-            return None
+            return
+        if proposal := next(self._validated(seed, cluster, known), None):
+            self._consolidate(*proposal, known)
+
+    def _validated(
+        self, seed: Statement, cluster: list[Statement], known: list[Memory]
+    ) -> Iterator[tuple[str, list[Statement]]]:
+        """The proposals that the seed and enough others entail, with those sources."""
         for listing in proposing.listings(cluster):
             sources = [one for one, _ in listing.parts]
             if seed in sources and all(self._entails(one, part) for one, part in listing.parts):
-                return self._consolidate(listing.text, sources, known)
+                yield listing.text, sources
         for text in [*(insight.text for insight in known), *proposing.recurring(cluster)[:_PROPOSALS]]:
             if self._entails(seed, text) and _is_enough(
                 sources := [one for one in cluster if self._entails(one, text)]
             ):
-                return self._consolidate(text, sources, known)
+                yield text, sources
 
     def _consolidate(self, text: str, sources: list[Statement], known: list[Memory]) -> None:
         """The same insight gains sources, and one that covers an older one's sources takes its place."""

@@ -53,7 +53,7 @@ class Ranker:
             if memory.withdrawn and len(WORD.findall(" ".join(memory.withdrawn))) >= len(WORD.findall(memory.text)):
                 continue
             recalls = saved.get(memory.passage_id, 0) + self._unsaved.get((memory.passage_id, audience), 0)
-            age = now - (memory.valid_from or memory.recorded_at)
+            age = now - memory.since
             scored.append(
                 Recalled(memory, recall_score(weights, relevance, age, memory.importance, recalls), relevance, why)
             )

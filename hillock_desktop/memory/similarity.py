@@ -13,7 +13,7 @@ from hillock_desktop.store import memory_notes, memory_reflections, memory_vecto
 from hillock_desktop.store.memory_vectors import Vectors
 
 _UNRELATED = 0.15  # the cosine that texts on different subjects reach
-_SURFACING = 0.4  # what nobody asked for must be closer than what was
+_SURFACING = 0.35  # what nobody asked for must be closer than what was
 _WINDOW_WORDS = 40
 
 

@@ -17,7 +17,8 @@ from hillock_desktop.store.memory_threads import Happening
 ALWAYS = Period(datetime.min, datetime.max.replace(microsecond=0))
 
 _BOUND = re.compile(
-    r"\b(?:(before|prior to|earlier than)|(until|till|up to|by)|(after|later than)|(since))\s+(?:the\s+)?(?:end of\s+)?$",
+    r"\b(?:(before|prior to|earlier than)|(until|till|up to|by)|(after|later than)|(since))"
+    r"\s+(?:the\s+)?(?:end of\s+)?$",
     re.I,
 )
 _NEWEST = re.compile(r"\b(?:latest|last|newest|(?:most )?recent(?:ly)?)\b", re.I)

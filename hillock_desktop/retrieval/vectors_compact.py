@@ -1,6 +1,6 @@
 """The index of a large vault: rotated vectors at two bits a dimension, in faiss's inverted lists.
 
-Up to `_SCANNED` visible passages every code is scanned; beyond that, only the lists nearest to the cue.
+A search scans the lists nearest to the cue, until it has met `_SCANNED` visible passages or a fixed share of them.
 """
 
 import math
@@ -18,10 +18,12 @@ from hillock_desktop.store import memory_vectors as stored
 from hillock_desktop.store.memory_vectors import DIMENSIONS, Ids, Vectors
 from hillock_desktop.store.vault import Vault
 
-_SCANNED = 150_000
+_SCANNED = 60_000  # for 20 results; recall@10 is 0.97 at a million passages, and 0.95 when half as many are scanned
+_SCANNED_SHARE = 0.06
+_FEW = 100  # passages that are quicker to score than to search among
 _LIST_LENGTH = 1000
 _MOST_LISTS = 4096
-_SPARE_CANDIDATES = 30
+_SPARE_CANDIDATES = 15
 _KEPT_VIEWS = 16
 
 _Number = TypeVar("_Number", bound=np.generic)
@@ -53,7 +55,9 @@ class CompactIndex:
         if serial == self._serial:
             return
         changed = stored.changed_since(self._vault, self._serial)
-        held = np.flatnonzero(np.isin(self._owners, changed.astype(np.int32)))
+        held = np.flatnonzero(
+            np.isin(self._owners, changed.astype(np.int32), kind="sort" if len(changed) < 8 else None)
+        )
         wanted = stored.embedded_passages(self._vault, None, changed)
         if len(gone := np.setdiff1d(held, wanted)):
             self._index.remove_ids(gone)
@@ -67,13 +71,16 @@ class CompactIndex:
 
     def candidates(self, vector: Vectors, view: View, k: int, among: Ids | None) -> Ids:
         allowed = self._filter(view)
+        if among is not None and len(among) <= _FEW:
+            return np.unique(among[allowed.holds(among)])
+        scanned = max(_SCANNED, _SCANNED_SHARE * allowed.count) * min(max(k / 20, 0.5), 4)
         # The fewer passages a view has, the more lists it takes to meet as many of them: a narrow view loses nothing.
-        probes = min(self._lists, math.ceil(self._lists * _SCANNED / max(allowed.count, 1)))
+        probes = min(self._lists, math.ceil(self._lists * scanned / max(allowed.count, 1)))
         bits = allowed.bits if among is None else allowed.narrowed(among)
         selector = faiss.IDSelectorBitmap(bits)
         parameters = faiss.SearchParametersIVF(nprobe=probes, sel=selector)
         faiss.omp_set_num_threads(1)  # a setting of the calling thread; waking others costs more than one search
-        found: Ids = self._index.search(vector[None], 2 * k + _SPARE_CANDIDATES, params=parameters)[1][0]
+        found: Ids = self._index.search(vector[None], 3 * k // 2 + _SPARE_CANDIDATES, params=parameters)[1][0]
         return found[found > 0]
 
     def _trained(self, passages: Ids) -> faiss.Index:
@@ -112,6 +119,11 @@ class _Filter:
         self.bits = np.packbits(allowed, bitorder="little")
         self.count = int(np.count_nonzero(allowed))
 
+    def holds(self, passages: Ids) -> NDArray[np.bool_]:
+        bits = self.bits.take(passages >> 3, mode="clip") >> (passages & 7)
+        held: NDArray[np.bool_] = (bits & 1 == 1) & (passages < 8 * len(self.bits))
+        return held
+
     def narrowed(self, passages: Ids) -> NDArray[np.uint8]:
         listed = np.zeros(8 * len(self.bits), np.bool_)
         listed[passages[passages < len(listed)]] = True
@@ -120,7 +132,7 @@ class _Filter:
     def update(self, passages: Ids, allowed: NDArray[np.bool_], size: int) -> None:
         self.bits = _with_room(self.bits, size // 8 + 1)
         places, masks = passages >> 3, (1 << (passages & 7)).astype(np.uint8)
-        flipped = (self.bits[places] & masks != 0) != allowed
+        flipped = self.holds(passages) != allowed
         np.bitwise_xor.at(self.bits, places[flipped], masks[flipped])
         self.count += 2 * int(np.count_nonzero(flipped & allowed)) - int(np.count_nonzero(flipped))
 

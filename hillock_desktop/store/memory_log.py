@@ -4,8 +4,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+import apsw
+
 from hillock_desktop.store.vault import Vault
 
+_USUAL_MERGE = 4
 _BACKSTOP_PAGES = 50_000  # reached only if notes come faster than the background can checkpoint them
 
 
@@ -19,6 +22,25 @@ def without_checkpoint(vault: Vault) -> Iterator[None]:
         yield
     finally:
         db.wal_autocheckpoint(usual)
+
+
+@contextmanager
+def without_merging(db: apsw.Connection) -> Iterator[None]:
+    """Inside a write. The full-text index would make one commit in 64 merge its segments, for up to 10 ms."""
+    setting = "INSERT INTO passage_index (passage_index, rank) VALUES ('automerge', ?)"
+    db.execute(setting, (0,))
+    yield
+    db.execute(setting, (_USUAL_MERGE,))  # this first writes what is pending, under the old setting
+
+
+def merge(vault: Vault, notes: int) -> None:
+    """Does the merging that those notes put off, in short writes."""
+    for _ in range(notes // 16 + 1):
+        with vault.write() as db:
+            before = db.total_changes()
+            db.execute("INSERT INTO passage_index (passage_index, rank) VALUES ('merge', 64)")
+            if db.total_changes() - before < 2:
+                return
 
 
 def sync(vault: Vault) -> None:

@@ -9,7 +9,7 @@ import apsw
 from hillock_desktop.domain.documents import Passage, PassageVectors, Stage, View
 from hillock_desktop.domain.facts import Edit, EditKind
 from hillock_desktop.domain.memories import DEFAULT_IMPORTANCE, Link, LinkKind, Memory, MemoryId, MemoryKind, Period
-from hillock_desktop.store import documents, edits, passages
+from hillock_desktop.store import documents, edits, memory_log, passages
 from hillock_desktop.store.rows import id_list, insert_rows, next_id, select_rows, to_json
 from hillock_desktop.store.vault import Vault
 from hillock_desktop.store.views import visible
@@ -53,7 +53,8 @@ def insert(db: apsw.Connection, draft: Draft, now: float, valid_from: float, num
     name = f"Note {note}"
     columns: dict[str, Any] = {"scope": draft.scope, "added_at": now, "valid_from": valid_from}
     document = documents.create(db, name, lineage=number, is_note=True, stage=int(Stage.VECTORS), **columns)
-    ids = passages.insert(db, document, "", draft.passages)
+    with memory_log.without_merging(db):
+        ids = passages.insert(db, document, "", draft.passages)
     passages.insert_vectors(db, dict(zip(ids, draft.vectors, strict=True)))
     spans = [(ticks(start), ticks(end)) for start, end in draft.periods]
     row = (document, ids[0], draft.text, draft.importance, to_json(draft.tags), *spans[0], draft.time_given)

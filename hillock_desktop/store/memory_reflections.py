@@ -81,7 +81,7 @@ def _insight(number: int, text: str, made_at: float, sources: Sequence[Memory]) 
     return Memory(
         MemoryId(MemoryKind.INSIGHT, number), text, scope, made_at,
         importance=max(source.importance for source in sources),
-        valid_from=max(source.valid_from or source.recorded_at for source in sources),
+        valid_from=max(source.since for source in sources),
         sources=tuple(dict.fromkeys(source.id for source in sources)),
     )  # fmt: skip
 
@@ -124,6 +124,11 @@ def accept(vault: Vault, contradiction: Contradiction) -> None:
         query = f"INSERT OR IGNORE INTO accepted_contradictions VALUES ({_LINEAGE}, {_LINEAGE}, ?)"
         db.execute(query, (*ids, _hashes(*passages.sentences(vault, ids).values())))
         db.execute("DELETE FROM contradictions WHERE id = ?", (contradiction.id,))
+
+
+def backdate(vault: Vault, edit: int, to: float) -> None:
+    with vault.write() as db:
+        db.execute("UPDATE edits SET made_at = ? WHERE id = ?", (to, edit))
 
 
 def _hashes(*sentences: Sentence) -> str:

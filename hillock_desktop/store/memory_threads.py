@@ -167,7 +167,8 @@ def sharing_predicates(vault: Vault, view: View, predicates: Sequence[Sequence[s
 
 def sentence_owners(vault: Vault, passage_ids: Iterable[int]) -> dict[int, int]:
     """The passage that each of their sentences counts for. A note's first passage stands for all of the note."""
-    source = """json_each(?) j CROSS JOIN passages own ON own.id = j.value LEFT JOIN notes n ON n.document_id = own.document_id
+    source = """json_each(?) j CROSS JOIN passages own ON own.id = j.value
+        LEFT JOIN notes n ON n.document_id = own.document_id
         CROSS JOIN sentences s ON s.passage_id = own.id OR s.document_id = n.document_id"""
     return {row[0]: row[1] for row in select_rows(vault.db, "s.id, own.id", source, (id_list(passage_ids),))}
 

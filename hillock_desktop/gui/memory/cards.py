@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from hillock_desktop.domain.memories import Memory, MemoryId, MemoryKind
@@ -27,6 +28,7 @@ T = TypeVar("T")
 
 PAGE_LENGTH = 30
 WIDTH = 760
+_SCROLL_BAR = 11
 _SHOWN_CHARACTERS = 600
 _ICONS = {MemoryKind.NOTE: "sticky-note", MemoryKind.PASSAGE: "file-text", MemoryKind.INSIGHT: "lightbulb"}
 
@@ -94,8 +96,14 @@ class CardColumn(QStackedWidget, Generic[T]):
         self.more = button("Show more", self._show_more, role="quiet")
         content, frame = QWidget(), QWidget()
         content.setLayout(column(self._cards, row(STRETCH, self.more, STRETCH), STRETCH))
-        frame.setLayout(centred(content, WIDTH, (20, 14, 20, 20)))
+        frame.setLayout(centred(content, WIDTH, (20, 14, 20 - _SCROLL_BAR, 20)))
         self._area = scrolling(frame, name)
+        # Always there, so that the cards stay in line with what stands above them.
+        self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        bar = self._area.verticalScrollBar()
+        bar.setStyleSheet("QScrollBar::handle:disabled { background: transparent; }")
+        bar.setEnabled(False)
+        bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
         self.addWidget(self._area)
         self.addWidget(empty)
         self.more.hide()

@@ -68,10 +68,12 @@ class NoteEditor(QWidget):
         self.save = button("Remember", self._save, role="primary")
         self.save.setToolTip(tooltip("Ctrl+Enter"))
         self.heading, self.error = label("", "eyebrow"), label("", "error", wrap=True)
-        self._links, self._related = row(spacing=4), column(spacing=6)
+        self._links, self._related = row(spacing=4), column(spacing=6, margins=10)
+        self._well = panel(self._related, "well")
+        self._well.hide()
         details = row(self.when, self.tags, label("Importance", "caption"), self.importance, 4, self.cancel, self.save)
         box = column(self.heading, self.text, self._links, details, self.error, spacing=6, margins=(14, 12, 10, 10))
-        self.setLayout(column(panel(box, "composer"), self._related))
+        self.setLayout(column(panel(box, "composer"), self._well))
         self._pause = QTimer(self, interval=_PAUSE_MS, singleShot=True)
         self._pause.timeout.connect(self.suggest)
         self.text.textChanged.connect(self._typed)
@@ -159,8 +161,8 @@ class NoteEditor(QWidget):
             return
         self._related_shown = memories
         clear(self._related)
-        if memories:
-            self._related.addWidget(label("Related memories", "eyebrow"))
+        self._well.setVisible(bool(memories))
+        self._related.addWidget(label("Related memories", "eyebrow"))
         for memory in memories:
             tools = []
             if memory.id.kind is not MemoryKind.INSIGHT:
