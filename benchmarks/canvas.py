@@ -52,7 +52,7 @@ def fill(engine: Engine, folder: Path, count: int) -> None:
     with engine.vault.write() as db:
         facts.insert_entities(db, document.id, [Entity(entity_id(name), name, facts=10) for name in names])
         facts.insert(db, document.id, rows)
-        db.execute("UPDATE documents SET stage = ?", (int(Stage.FACTS),))
+        db.execute("UPDATE documents SET facts_written = 1")
     for fact in rows[:1000:5]:
         engine.graph.strengthen(View(), (fact.subject_id, fact.object_id))
 
@@ -90,6 +90,7 @@ def measure(workspace: Workspace) -> None:
 
     waits.append(waited(workspace, "Load and lay out the largest graph", show_most))
     until(lambda: not canvas.is_moving)
+    assert canvas.picture.links, "nothing was drawn"
     print(f"{len(canvas.picture.entities):,} nodes and {len(canvas.picture.links):,} links at {SIZE[0]}x{SIZE[1]}.\n")
     print("| Gesture | Frames a second | p95 ms | Worst ms |\n|---|---|---|---|")
 

@@ -28,7 +28,7 @@ _SWITCHES = {
     for form, is_on in (("<{}>", True), ("</{}>", False), ("{}_open", True), ("{}_close", False))
 }
 _ADDRESS = re.compile(r"[/#:]|\.\w|^$")
-_FOOTNOTE = re.compile(r"\[\^([^\]\s]+)\](:?)")
+_FOOTNOTE = re.compile(r"\[\^([^\]\s]{1,40})\](:?)")
 _WIKI_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]+)\]\]")
 _TICKS = {"[ ] ": "☐ ", "[x] ": "☒ ", "[X] ": "☒ "}
 

@@ -37,8 +37,9 @@ def read(name: str, data: bytes, password: str | None = None, ocr: bool = False)
     blocks = [block for block in parsed.blocks if block.text]
     limits.check_count(sum(len(block.text) for block in blocks), limits.MAX_TEXT_CHARACTERS, "characters")
     blocks = mark_parts(nest(mark_captions(blocks)))
+    opening = [block for block in blocks[:50] if block.kind is not Kind.ASIDE][:1]
     # A heading that is its own place only names a sheet or a slide.
-    title = parsed.title or next((b.text for b in blocks[:1] if b.kind is Kind.HEADING and b.text != b.place), "")
+    title = parsed.title or next((b.text for b in opening if b.kind is Kind.HEADING and b.text != b.place), "")
     warnings = parsed.warnings if is_english(blocks) else (*parsed.warnings, NOT_ENGLISH)
     return replace(parsed, blocks=tuple(blocks), title=title, warnings=warnings)
 

@@ -41,8 +41,9 @@ def read_word(data: bytes) -> Parsed:
         b.text for kind in ("header", "footer") for part in related.get(kind, ()) for b in reader.flow(_xml(part))
     ]
     once = {re.sub(r"\d+", "", text): text for text in reversed(margins) if not _PAGE_NUMBER.fullmatch(text)}
-    blocks += [Block(Kind.ASIDE, text, place="Header or footer") for text in reversed(once.values())]
-    return Parsed(tuple(blocks), title=reader.title)
+    # They go first, or they would be cited under the document's last heading.
+    asides = [Block(Kind.ASIDE, text, place="Header or footer") for text in reversed(once.values())]
+    return Parsed((*asides, *blocks), title=reader.title)
 
 
 def _mended(blocks: list[Block]) -> list[Block]:
@@ -70,6 +71,10 @@ def _inside(element: Element, *tags: str) -> Iterator[Element]:
             yield inner
         elif inner.tag not in _DELETED and not _is_filler(inner):
             yield from _inside(inner, *tags)
+
+
+def _is_lifted(properties: Element) -> bool:
+    return (value(properties, "position") or "0")[:1] in "123456789"
 
 
 def _is_filler(element: Element) -> bool:
@@ -150,7 +155,7 @@ class _Reader:
             style = Style(
                 bold=switch(properties, "b", style.bold or self._styles.get(value(properties, "rStyle")).bold),
                 struck=switch(properties, "strike") or switch(properties, "dstrike"),
-                raised=value(properties, "vertAlign") == "superscript",
+                raised=value(properties, "vertAlign") == "superscript" or _is_lifted(properties),
             )
         self._gather(run, runs, style)
 

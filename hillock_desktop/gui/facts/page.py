@@ -132,7 +132,7 @@ class FactsPage(Page):
         titles.setSortIndicatorClearable(True)
         titles.sortIndicatorChanged.connect(lambda: self.invalidate())
         table.selectionModel().selectionChanged.connect(lambda: self._follow_selection())
-        table.activated.connect(lambda: self.fact and self.editor.open_source(self.fact))
+        table.activated.connect(lambda: self._open())
         table.customContextMenuRequested.connect(self._show_menu)
         for key, slot in (("Del", self._reject), ("F2", self._correct)):
             QShortcut(QKeySequence(key), table, context=Qt.ShortcutContext.WidgetShortcut).activated.connect(slot)
@@ -171,6 +171,10 @@ class FactsPage(Page):
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             self._fill_menu(menu)
             menu.popup(self.table.viewport().mapToGlobal(position))
+
+    def _open(self) -> None:
+        if self.fact:
+            self.editor.open_source(self.fact)
 
     def _correct(self) -> None:
         if self.fact and self.correct_button.isEnabled():

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 from hillock_desktop.gui.graph.drawing import Emphasis, node_radii
 from hillock_desktop.gui.graph.picture import Picture
 from hillock_desktop.gui.graph.stage import Stage
+from hillock_desktop.gui.graph.terrain import Terrain
 from hillock_desktop.gui.kit.widgets import tooltip
 
 Target = frozenset[int]  # an entity's id, the ids at the two ends of a link, or nothing
@@ -52,8 +53,8 @@ class Canvas(Stage):
             "Arrow keys choose an entity, Enter expands it, plus and minus zoom, 0 shows all."
         )
 
-    def present(self, picture: Picture) -> None:
-        super().present(picture)
+    def present(self, picture: Picture, terrain: Terrain | None = None) -> None:
+        super().present(picture, terrain)
         if self.selection and not self._exists(self.selection):
             self.select(NOTHING)
         self._emphasise()

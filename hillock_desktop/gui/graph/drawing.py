@@ -16,6 +16,7 @@ from hillock_desktop.gui.kit.theme import colors
 
 _DETAILED_LINKS = 500  # past this many in sight, arrowheads would be specks
 _NAMES_PER_MEGAPIXEL = 130
+_HUB = 9  # a node with a larger radius is a hub
 _DIMMED = 0.38
 _NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 
@@ -125,7 +126,7 @@ class Drawing:
             for node in of:
                 x, y = self._points[node]
                 is_marked = node in self._emphasis.chosen or node in self._emphasis.lit
-                face = labels.MAJOR if is_marked or picture.radii[node] > 9 else labels.MINOR
+                face = labels.MAJOR if is_marked or picture.radii[node] > _HUB else labels.MINOR
                 radius, pull = self._radii[node] + 3 * is_marked, self._pulls[node].tolist()
                 if label := room.beside(picture.entities[node].name, face, x, y, radius, pull):
                     self.names[node] = label
@@ -141,14 +142,17 @@ class Drawing:
         keep_clear(strong)
         name(strong)
         describe([link for link in self._strong_links if link in links], labels.STRONG_EDGE)
-        keep_clear([node for node in self._nodes if self._radii[node] > 4])
         most = int(self._area.width() * self._area.height() / 1e6 * _NAMES_PER_MEGAPIXEL * min(1, 0.3 + 2 * self._zoom))
-        leaders = {picture.groups[node]: node for node in reversed(self._nodes) if picture.radii[node] > 9}
+        leaders = {picture.groups[node]: node for node in reversed(self._nodes) if picture.radii[node] > _HUB}
         named = [node for node in dict.fromkeys(sorted(leaders.values()) + self._nodes) if node not in self._strong]
         plain = [link for link in self._links if link not in self._strong_links]
         if self._dims or len(links) > _DETAILED_LINKS:
             plain = []
-        name(named[:most])
+        # A hub's name may cover a leaf: the leaves around it would otherwise leave it nameless.
+        keep_clear([node for node in self._nodes if picture.radii[node] > _HUB and self._radii[node] > 4])
+        name([node for node in named[:most] if picture.radii[node] > _HUB])
+        keep_clear([node for node in self._nodes if self._radii[node] > 4])
+        name([node for node in named[:most] if picture.radii[node] <= _HUB])
         describe([link for link in plain if picture.weights[link]], labels.STRONG_EDGE)
         describe([link for link in plain if not picture.weights[link]], labels.EDGE)
 
@@ -251,7 +255,9 @@ class Drawing:
             is_dim = self._dims and not is_strong
             if not is_dim:
                 painter.setPen(_NO_PEN)
-                painter.setBrush(_clear(scheme.surface, 0.85 if is_strong else 0.35))
+                painter.setBrush(
+                    _clear(scheme.surface, 0.85 if is_strong else 0.65 if label.face == labels.MAJOR else 0.35)
+                )
                 painter.drawRoundedRect(box, 5, 5)
             ink = scheme.text if is_strong or label.face == labels.MAJOR else scheme.muted
             _write(painter, label, box, blend(scheme.muted, scheme.surface, 0.55) if is_dim else QColor(ink))

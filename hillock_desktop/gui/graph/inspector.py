@@ -29,7 +29,6 @@ from hillock_desktop.gui.kit.widgets import (
 )
 from hillock_desktop.gui.workspace import Workspace
 
-WIDTH = 292
 _FACTS_SHOWN = 20
 _QUOTES_SHOWN = 3
 
@@ -55,11 +54,10 @@ class Inspector(QFrame):
         styled(self, "card").setLayout(layout := column(self._top, self._area, spacing=8, margins=1))
         layout.setStretch(1, 1)
         self.setAccessibleName("Selection")
-        self.setFixedWidth(WIDTH)
         self.hide()
 
-    def wanted_height(self) -> int:
-        return self._top.heightForWidth(WIDTH - 2) + self._body.totalHeightForWidth(WIDTH - 14) + 12
+    def wanted_height(self, width: int) -> int:
+        return self._top.heightForWidth(width - 2) + self._body.totalHeightForWidth(width - 14) + 12
 
     def show_entity(self, entity: Entity) -> None:
         graph, view = self._workspace.engine.graph, self._view()

@@ -49,6 +49,7 @@ class Room:
     def __init__(self, area: QRectF) -> None:
         self._left, self._top = area.left(), area.top()
         self._taken = np.zeros((int(area.height()) // _CELL + 1, int(area.width()) // _CELL + 1), dtype=np.bool_)
+        self._taken[[0, -1]] = self._taken[:, [0, -1]] = True  # so that no label is cut by the edge
 
     def take(self, x: float, y: float, width: float, height: float) -> None:
         self._taken[self._cells(x, y, width, height)] = True
@@ -85,7 +86,7 @@ class Room:
         return None
 
     def _claim(self, boxes: list[tuple[slice, slice]]) -> bool:
-        if any(self._taken[box].any() for box in boxes):
+        if any(cells.any() or not cells.size for cells in map(self._taken.__getitem__, boxes)):
             return False
         for box in boxes:
             self._taken[box] = True
@@ -94,4 +95,4 @@ class Room:
     def _cells(self, x: float, y: float, width: float, height: float) -> tuple[slice, slice]:
         left, top = (x - width / 2 - self._left) / _CELL, (y - height / 2 - self._top) / _CELL
         right, bottom = left + width / _CELL + 1, top + height / _CELL + 1
-        return slice(max(0, int(top)), max(0, int(bottom))), slice(max(0, int(left)), max(0, int(right)))
+        return slice(max(0, int(top)), max(1, int(bottom))), slice(max(0, int(left)), max(1, int(right)))

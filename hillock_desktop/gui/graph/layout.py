@@ -14,6 +14,7 @@ _LINK = 145.0  # room for an edge's label
 _ROOM = 92.0  # the least distance between nodes
 _SQUASH = np.array([0.72, 1.0])  # names are wide, so nodes keep further apart sideways
 _WIDE = np.array([1.12, 0.92])  # and so are windows
+_ASPECT = 1.75
 _DENSE = 300  # up to this many nodes are relaxed together, at a cost of its square
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
@@ -39,18 +40,27 @@ def arrange(graph: nx.Graph, groups: list[list[int]], known: Mapping[int, Point]
         nodes = [node for group in groups for node in group]
         points = _packed(graph, groups)
         if len(nodes) <= _DENSE:
-            points = _relaxed(graph, nodes, points, movable=len(nodes), steps=160)
+            points = _relaxed(graph, nodes, _landscape(points), movable=len(nodes), steps=160)
+        points = points * (np.clip(_ASPECT * np.ptp(points[:, 1]) / (np.ptp(points[:, 0]) + 1), 1, 1.35), 1)
     return {node: (x, y) for node, (x, y) in zip(nodes, points.tolist(), strict=True)}
+
+
+def _landscape(points: Points) -> Points:
+    """Turned so that the longest axis lies across."""
+    centred = points - points.mean(axis=0)
+    turned: Points = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1]
+    return turned
 
 
 def _sunflower(count: int, spacing: float) -> Points:
     turns = np.arange(count)
-    return spacing * np.sqrt(turns)[:, None] * np.c_[np.cos(turns * _GOLDEN_ANGLE), np.sin(turns * _GOLDEN_ANGLE)]
+    headings: Points = np.c_[np.cos(turns * _GOLDEN_ANGLE), np.sin(turns * _GOLDEN_ANGLE)]
+    return headings * (spacing * np.sqrt(turns, dtype=np.float64))[:, None]
 
 
 def _beside_neighbours(graph: nx.Graph, nodes: list[int], known: Mapping[int, Point]) -> Points:
     placed = {node: np.array(known[node]) for node in nodes if node in known}
-    corners = np.array(list(placed.values()) or [(0.0, 0.0)])
+    corners = np.array(list(placed.values()) or [np.zeros(2)])
     centre, shore = corners.mean(axis=0), np.array([corners[:, 0].max() + _LINK, corners[:, 1].mean()])
     for turn, node in enumerate(node for node in nodes if node not in known):
         near = [placed[other] for other in graph[node] if other in placed]
@@ -118,11 +128,12 @@ def _relaxed(graph: nx.Graph, nodes: list[int], start: Points, movable: int, ste
     stretch = np.tile([length for _, _, length in graph.edges(data="length", default=1.0)], 2)
     rest = _LINK * np.sqrt(stretch) + 2.5 * np.minimum(degree[ends].max(axis=1), 30)
     stiffness = 0.4 / degree[ends[:, 0]]
-    gravity = 0.016 / _WIDE**4 * (movable == len(nodes))
+    gravity = 0.018 / _WIDE**7 * (movable == len(nodes))
     # Islands keep a strait between them, or gravity would pour one into another.
     island = {node: at for at, members in enumerate(nx.connected_components(graph)) for node in members}
     islands = np.array([island[node] for node in nodes])
-    aversion = np.where(islands[:movable, None] == islands, np.float32(5), np.float32(11))
+    sizes = np.bincount(islands)[:, None]
+    aversion = np.where(islands[:movable, None] == islands, np.float32(4), np.float32(9))
     for step in range(steps):
         flat = (points * _SQUASH).astype(np.float32)
         dx, dy = flat[:movable, :1] - flat[:, 0], flat[:movable, 1:] - flat[:, 1]
@@ -134,7 +145,9 @@ def _relaxed(graph: nx.Graph, nodes: list[int], start: Points, movable: int, ste
         span = points[ends[:, 1]] - points[ends[:, 0]]
         length = np.linalg.norm(span, axis=1) + 0.01
         np.add.at(force, ends[:, 0], span * (stiffness * (length - rest) / length)[:, None])
-        force -= gravity * (points - points.mean(axis=0))
+        # Mostly an island is drawn in as a whole, which keeps its shape.
+        middles = np.c_[np.bincount(islands, points[:, 0]), np.bincount(islands, points[:, 1])] / sizes
+        force -= gravity * (0.65 * middles[islands] + 0.35 * points - points.mean(axis=0))
         most = 2 + 28 * (1 - step / steps)
         points[:movable] += (force / np.maximum(1, np.linalg.norm(force, axis=1) / most)[:, None])[:movable]
     return points

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QEvent, QObject
+from PySide6.QtCore import QBuffer, QEvent, QObject, QPointF
 from PySide6.QtGui import QImage, QImageWriter
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
@@ -16,11 +16,13 @@ from hillock_desktop.domain.documents import View
 from hillock_desktop.domain.facts import Subgraph
 from hillock_desktop.domain.replies import Reply
 from hillock_desktop.gui.facts.choosers import DocumentFilter, EntitySearch
-from hillock_desktop.gui.graph import inspector
 from hillock_desktop.gui.graph.canvas import NOTHING, ZOOM_STEP, Canvas
+from hillock_desktop.gui.graph.inspector import Inspector
 from hillock_desktop.gui.graph.legend import Legend
 from hillock_desktop.gui.graph.picture import Picture, compose
+from hillock_desktop.gui.graph.terrain import Terrain
 from hillock_desktop.gui.kit import dialogs
+from hillock_desktop.gui.kit.theme import colors
 from hillock_desktop.gui.kit.widgets import (
     STRETCH,
     EmptyState,
@@ -41,7 +43,10 @@ if TYPE_CHECKING:
 OVERVIEW_NODES = 60
 MOST_NODES = 2_000
 _EXPANSION = 16
+_INSPECTOR_WIDTH = 292
 _EXPORTS = (("Picture (PNG)…", "png"), ("Drawing (SVG)…", "svg"), ("All facts (GraphML)…", "graphml"))
+
+_Loaded = tuple[Picture, Terrain | None, tuple[int, ...]]  # and the lit entities
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +78,7 @@ class GraphPage(Page):
 
         self.canvas = Canvas()
         self.search, self.documents = EntitySearch(workspace, lambda: self.view), DocumentFilter(workspace)
-        self.inspector = inspector.Inspector(self.canvas, workspace, lambda: self.view)
+        self.inspector = Inspector(self.canvas, workspace, lambda: self.view)
         self.export_button = tool_button("download", "Export")
         self.export_button.setMenu(menu := QMenu(self.export_button))
         for text, suffix in _EXPORTS:
@@ -150,9 +155,10 @@ class GraphPage(Page):
         engine, view, request = self.workspace.engine, self.view, self._request
         memory = {} if self._afresh else self.canvas.memory()
 
-        def work() -> tuple[Picture, tuple[int, ...]]:
+        def work() -> _Loaded:
             lit = engine.graph.read(view).entities(request.lit).values()  # a merged entity goes by another id
-            return compose(request.gather(engine.graph, view), memory), tuple(entity.id for entity in lit)
+            picture = compose(request.gather(engine.graph, view), memory)
+            return picture, Terrain(picture, colors()) if picture.entities else None, tuple(e.id for e in lit)
 
         self.workspace.run(self, work, partial(self._loaded, view, request, memory), self._failed)
 
@@ -214,19 +220,19 @@ class GraphPage(Page):
         view: View,
         request: Request,
         memory: dict[int, tuple[float, float, int]],
-        loaded: tuple[Picture, tuple[int, ...]],
+        loaded: _Loaded,
     ) -> None:
         self._is_loading = False
         if (view, request) == (self.view, self._request) and not (memory and self._afresh):
-            picture, lit = loaded
+            picture, terrain, lit = loaded
             for id_, now in self.canvas.memory().items():
                 if id_ in picture.index and memory.get(id_, now) != now:  # dragged during the load
                     picture.points[picture.index[id_]] = now[:2]
-            self._show(picture, lit)
+            self._show(picture, terrain, lit)
         if self._is_behind:
             self.invalidate()
 
-    def _show(self, picture: Picture, lit: tuple[int, ...]) -> None:
+    def _show(self, picture: Picture, terrain: Terrain | None, lit: tuple[int, ...]) -> None:
         canvas, shown = self.canvas, len(picture.entities)
         self._stack.setCurrentWidget(canvas if shown else self.empty)
         self.export_button.setEnabled(bool(shown))
@@ -236,7 +242,7 @@ class GraphPage(Page):
         )
         self.clear_path.setVisible(bool(lit))
         had_picture = bool(canvas.picture.entities)
-        canvas.present(picture)
+        canvas.present(picture, terrain)
         canvas.light(lit)
         if self._visited in picture.index:
             canvas.select(frozenset({self._visited}))
@@ -250,7 +256,7 @@ class GraphPage(Page):
     def _inspect(self) -> None:
         picture = self.canvas.picture
         nodes = picture.nodes(self.canvas.selection)
-        self.canvas.covered = inspector.WIDTH + 12 if nodes else 0
+        self._place_inspector()
         if len(nodes) == 1:
             self.inspector.show_entity(picture.entities[nodes[0]])
         elif nodes:
@@ -264,10 +270,19 @@ class GraphPage(Page):
         self.canvas.setFocus()
 
     def _place_inspector(self) -> None:
-        width, height = self.canvas.width(), self.canvas.height()
-        self.legend.setVisible(width > 640)
-        wanted = min(self.inspector.wanted_height(), height - 72)
-        self.inspector.setGeometry(width - inspector.WIDTH - 12, 12, inspector.WIDTH, wanted)
+        """Beside the graph, or under it when the source pane has left little width."""
+        canvas = self.canvas
+        is_wide, room = canvas.width() > 640, canvas.rect().adjusted(12, 12, -12, -60)
+        self.legend.setVisible(is_wide)
+        if is_wide:
+            room.setLeft(room.right() - _INSPECTOR_WIDTH)
+            room.setHeight(min(room.height(), self.inspector.wanted_height(room.width())))
+            covered = QPointF(room.width() + 12, 0)
+        else:
+            covered = QPointF(0, room.height() * 0.45)
+            room.setTop(room.bottom() - min(int(covered.y()), self.inspector.wanted_height(room.width())))
+        canvas.covered = covered if canvas.selection else QPointF()
+        self.inspector.setGeometry(room)
 
 
 def _save_png(image: QImage, path: Path) -> int:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,8 @@ class Link:
         """In full, and then shorter for where that does not fit; a dashed line still shows the doubts."""
         if not self.facts:
             return []
-        first, more = self.facts[0], len(self.facts) - 1
+        # A node says "work" where its sentence says "no work", so here the predicate has to carry the denial.
+        first, more = replace(self.facts[0], subject="", object=""), len(self.facts) - 1
         full = first.label + (f" ({doubts(first)})" if doubts(first) else "") + (f"  +{more}" if more else "")
         return list(dict.fromkeys((full, first.label)))
 

@@ -57,7 +57,7 @@ class Stage(QWidget):
         self.emphasis = Emphasis()
         self.zoom = 1.0
         self.centre = QPointF()  # the point of the picture that is in the middle of the widget
-        self.covered = 0  # pixels at the right that a panel hides
+        self.covered = QPointF()  # pixels at the right and at the bottom that a panel hides
         self.drawing: Drawing | None = None  # the last one painted
         self._framed: tuple[int, ...] | None = ()  # what the camera follows until the user moves it; () is everything
         self._goal = self.picture.points
@@ -75,8 +75,8 @@ class Stage(QWidget):
         self._shift.finish()
         return self.picture.memory()
 
-    def present(self, picture: Picture) -> None:
-        """Nodes glide to their places, and synapses grow from what they were."""
+    def present(self, picture: Picture, terrain: Terrain | None = None) -> None:
+        """Nodes glide to their places, and synapses grow from what they were. A worker may bring the terrain."""
         old, self.picture, self.drawing = self.picture, picture, None
         goal = self._goal = picture.points.copy()
         start = goal.copy()
@@ -91,6 +91,8 @@ class Stage(QWidget):
             self.redraw(ground=True)
 
         self._shift.play(glide, self._animates() and not np.array_equal(start, goal))
+        if terrain and terrain.scheme is colors() and not self._shift.is_running:
+            self._terrain = terrain
         before = {old.pair(link): old.weights[link] for link in np.flatnonzero(old.weights).tolist()}
         full, young = picture.weights.copy(), picture.weights.copy()
         for link in np.flatnonzero(full).tolist():
@@ -114,17 +116,16 @@ class Stage(QWidget):
         if not len(points):
             return
         low, high = points.min(axis=0), points.max(axis=0)
-        room = np.array([self.width() - self.covered - 170, self.height() - 150]).clip(60)
+        room = np.array([self.width() - self.covered.x() - 170, self.height() - self.covered.y() - 150]).clip(60)
         zoom = float(np.clip((room / np.maximum(high - low, 1)).min(), LEAST_ZOOM, 1.15))
-        self._fly(QPointF(*((low + high) / 2).tolist()) + QPointF(self.covered / 2, 18) / zoom, zoom, animated)
+        self._fly(QPointF(*((low + high) / 2).tolist()) + (self.covered / 2 + QPointF(0, 18)) / zoom, zoom, animated)
 
     def reveal(self, node: int) -> None:
         """Pan to a node, if it is out of sight."""
-        if not QRectF(40, 40, self.width() - self.covered - 80, self.height() - 100).contains(self.position(node)):
+        clear = QRectF(self.rect()).adjusted(40, 40, -self.covered.x() - 40, -self.covered.y() - 60)
+        if not clear.contains(self.position(node)):
             self._framed = None
-            self._fly(
-                QPointF(*self.picture.points[node].tolist()) + QPointF(self.covered / 2, 0) / self.zoom, self.zoom
-            )
+            self._fly(QPointF(*self.picture.points[node].tolist()) + self.covered / 2 / self.zoom, self.zoom)
 
     def pan(self, offset: QPointF) -> None:
         self._take_over()

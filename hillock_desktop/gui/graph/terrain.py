@@ -15,7 +15,7 @@ _LEVELS = (0.15, 0.45, 0.8, 1.25, 1.8, 2.5)
 
 class Terrain:
     def __init__(self, picture: Picture, scheme: Colors) -> None:
-        points = picture.points
+        self.scheme, points = scheme, picture.points
         cell = max(_CELL, float(np.ptp(points, axis=0).max()) / _MOST_CELLS)
         spread = max(_SPREAD, 3.5 * cell)
         low = np.floor((points.min(axis=0) - 3.5 * spread) / cell) * cell
