@@ -1,7 +1,6 @@
 """Picks a front: the window when there is no command, otherwise the command line."""
 
 import io
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,8 +10,6 @@ from hillock_desktop.cli import main as cli
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # NumPy's idle threads spin, which took a third of an ingest's processor time. Its matrices here are small.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if getattr(sys, "frozen", False) and sys.argv[1:] == ["--parser-worker"]:
         from hillock_desktop.formats.worker import serve
 

@@ -10,7 +10,6 @@ from hillock_desktop.store.vault import Vault
 
 # Pinned before any test moves the data folder, so that all of them share the installed models.
 os.environ["HILLOCK_MODELS"] = str(models_folder())
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

@@ -19,6 +19,7 @@ from hillock_desktop.cli.common import (
 )
 
 if TYPE_CHECKING:
+    from hillock_desktop.domain.documents import Document
     from hillock_desktop.domain.ingesting import Outcome
 
 
@@ -56,7 +57,18 @@ def run(args: argparse.Namespace) -> int:
                     break
                 (again,) = ingest([outcome.path], typed)
                 outcomes[number] = again
-    return report(outcomes)
+        status = report(outcomes)
+        _point_out_copies(outcomes, engine.library.documents())
+    return status
+
+
+def _point_out_copies(outcomes: list[Outcome], documents: list[Document]) -> None:
+    """One file under two scopes is two documents, which someone who meant to move it would not expect."""
+    added = {outcome.path: outcome.lineage for outcome in outcomes if outcome.change == "added"}
+    for other in documents:
+        if added.get(other.path, other.lineage) != other.lineage:
+            where = f"in scope {other.scope}" if other.scope else "shared with every scope"
+            tell(f"{other.name}: it is also {where}, as #{other.id}. `hillock forget --document` erases either.")
 
 
 def report(outcomes: list[Outcome]) -> int:

@@ -9,12 +9,13 @@ import apsw
 from hillock_desktop.domain.blocks import Mark, Parsed
 from hillock_desktop.domain.documents import SHARED, Document, Passage, Stage
 from hillock_desktop.domain.errors import LimitExceeded, PasswordNeeded, UnreadableFile
+from hillock_desktop.domain.events import Work
 from hillock_desktop.domain.scopes import ScopeOrigin
 from hillock_desktop.formats.sandbox import Sandbox
 from hillock_desktop.ingest import scoping
 from hillock_desktop.ingest.batch import Batch
 from hillock_desktop.ingest.segment import segment
-from hillock_desktop.store import documents, erasure, originals, versions
+from hillock_desktop.store import documents, erasure, originals, tasks, versions
 from hillock_desktop.store.passages import PassageWriter
 
 _PASSAGES_A_WRITE = 256
@@ -46,9 +47,8 @@ def read_texts(batch: Batch, sandbox: Sandbox, passwords: Mapping[int, str], *, 
         except (UnreadableFile, LimitExceeded) as error:
             _set_aside(batch, document, error)
             continue
-        if ocr and not (document := _target_of_ocr(batch, document, parsed)).needs_ocr:
-            continue
-        texts.append(_Text(document, parsed, segment(parsed.blocks)))
+        if target := _target_of_ocr(batch, document, parsed) if ocr else document:
+            texts.append(_Text(target, parsed, segment(batch.checking(parsed.blocks))))
     changed = _write(batch, texts, ocr)
     erasure.purge(batch.vault)
     return changed
@@ -65,15 +65,17 @@ def _set_aside(batch: Batch, document: Document, error: Exception) -> None:
         documents.update(db, [document.id], error=message, needs_password=isinstance(error, PasswordNeeded))
 
 
-def _target_of_ocr(batch: Batch, document: Document, parsed: Parsed) -> Document:
-    """The document to write into; it no longer `needs_ocr` if there is nothing to write."""
+def _target_of_ocr(batch: Batch, document: Document, parsed: Parsed) -> Document | None:
+    """The document to write into, if there is anything to write."""
     if document.stage == Stage.QUEUED:
         return document
     with batch.vault.write() as db:
-        if document.id not in batch.claim.held(db) or not any(block.marks & Mark.OCR for block in parsed.blocks):
+        if document.id not in {task.document_id for task in tasks.needed(batch.vault, Work.OCR, [document.lineage])}:
+            return None  # the file has changed meanwhile, and this must not replace its newer version
+        if not any(block.marks & Mark.OCR for block in parsed.blocks):
             warnings = documents.packed(dict.fromkeys(document.warnings + parsed.warnings))
             documents.update(db, [document.id], needs_ocr=False, warnings=warnings)
-            return replace(document, needs_ocr=False)
+            return None
         successor = versions.add_successor(db, document.id)
         batch.claim.extend(db, [successor])
     return replace(document, id=successor, stage=Stage.QUEUED)

@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import apsw
@@ -25,6 +25,14 @@ def create_private(path: Path) -> None:
     """Makes an empty file that only its owner can read. SQLite gives its log the same permissions."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+
+
+def keep_private(path: Path) -> None:
+    """For a vault that was copied here, or made from an empty file. Some drives have no permissions to set."""
+    for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
+        with suppress(OSError):
+            if (mode := file.stat().st_mode) & 0o077:
+                file.chmod(mode & 0o700)
 
 
 @contextmanager
@@ -81,6 +89,15 @@ def connect(path: Path, passphrase: str | None, *, read_only: bool = False) -> a
         db.close()
         raise
     return db
+
+
+def close_from_any_thread(db: apsw.Connection) -> None:
+    """A read that is under way on it fails."""
+    while True:
+        db.interrupt()
+        with suppress(apsw.ThreadingViolationError):
+            db.close(force=True)
+            return
 
 
 def open_checked(path: Path, passphrase: str | None, *, read_only: bool = False) -> tuple[apsw.Connection, str | None]:

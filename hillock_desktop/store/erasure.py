@@ -69,6 +69,10 @@ def finish(vault: Vault, patience_ms: int = 20_000) -> None:
         with explained(vault.path):
             purge(vault)
             with vault.write() as db:
+                db.execute(
+                    """UPDATE documents SET suggested_scope = NULL WHERE suggested_scope IS NOT NULL
+                    AND NOT EXISTS (SELECT 1 FROM documents d WHERE d.scope = documents.suggested_scope)"""
+                )
                 residue.rename_index_keys(db)
             residue.clear_unused_space(vault, patience_ms)
     except VaultError as error:

@@ -15,9 +15,10 @@ _MESSAGES: dict[type[apsw.Error], str] = {
     apsw.CorruptError: "{} is damaged. Bring back a backup with `hillock restore`.",
     apsw.NotADBError: "{} is not a Hillock vault, or its passphrase has changed. Open it again.",
     apsw.CantOpenError: "{} cannot be opened. Check that its folder exists and that you may write there.",
-    apsw.ConnectionClosedError: "{} was closed meanwhile. Try again.",
     apsw.IOError: "{} could not be read or written. Check that its disk is connected and not full.",
-}
+} | dict.fromkeys(
+    (apsw.ConnectionClosedError, apsw.CursorClosedError, apsw.InterruptError), "{} was closed meanwhile. Try again."
+)
 
 
 @contextmanager

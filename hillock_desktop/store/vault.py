@@ -128,10 +128,12 @@ class Vault:
             self._disconnect()
 
     def _disconnect(self) -> None:
-        for db in [*self._connections.values(), *filter(None, [self._observer])]:
-            db.close(force=True)
+        # Taken out first, so that a reader waits for a new connection instead of starting again on its old one.
+        stale = [*self._connections.values(), *filter(None, [self._observer])]
         self._connections.clear()
         self._observer = None
+        for db in stale:
+            connections.close_from_any_thread(db)
         self._reopenings += 1
 
     def _connect(self) -> apsw.Connection:
@@ -154,6 +156,7 @@ class Vault:
         found = schema.format_of(self.db)
         if self.read_only and found == schema.latest_format():
             return
+        connections.keep_private(self.path)
         self._use_log()
         backup = copies.backup_before_migration(self.path)
         if found < schema.latest_format():

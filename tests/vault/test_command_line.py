@@ -28,6 +28,12 @@ def test_ingest_list_move_and_forget(hillock, tmp_path):
     ]
 
 
+def test_a_second_scope_for_one_file_is_pointed_out(hillock, tmp_path):
+    command = ("ingest", write(tmp_path / "a.txt", "Words."), "--until", "text")
+    assert hillock(*command)[2] == ""
+    assert "also shared with every scope" in hillock(*command, "--scope", "acme")[2]
+
+
 def test_a_locked_file_is_asked_about_on_a_terminal(hillock, make_pdf, monkeypatch):
     path = make_pdf("Locked away.", password="right")
     assert "--password-file" in hillock("ingest", path, "--until", "text")[2]

@@ -1,11 +1,15 @@
 """Real kills, a real full disk, a real read-only one, and two programs on one vault."""
 
+import os
 import random
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
+import time
 
+import psutil
 import pytest
 
 from hillock_desktop.domain.documents import Stage, View
@@ -89,6 +93,18 @@ def test_an_erasure_that_is_killed_finishes_at_the_next_opening(tmp_path, folder
         with Engine(vault) as engine:
             assert b"harbour" not in bytes_on_disk(vault)
             assert len(engine.library.documents()) == 8 and engine.vault.problems() == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+def test_ctrl_c_blames_no_file(tmp_path):
+    command = [*HILLOCK, "--vault", tmp_path / "v", "ingest", write(tmp_path / "a.md", prose("*slow*", 30_000))]
+    program = psutil.Popen(command, start_new_session=True, stderr=subprocess.PIPE, text=True)
+    while program.poll() is None and not any(child.cpu_times().user > 0.3 for child in program.children()):
+        time.sleep(0.02)
+    os.killpg(program.pid, signal.SIGINT)  # as a terminal does, to the parser too
+    assert program.communicate()[1] == "hillock: stopped. Nothing was lost.\n"
+    with Engine(tmp_path / "v") as engine:
+        assert [(document.stage, document.error) for document in engine.library.documents()] == [(Stage.QUEUED, None)]
 
 
 def test_a_kill_while_encrypting_leaves_the_vault_whole_and_no_stray_copy(tmp_path, folder):

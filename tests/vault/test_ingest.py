@@ -12,6 +12,8 @@ from hillock_desktop.domain.events import DocumentsChanged, Idle, Notice, Progre
 from hillock_desktop.domain.ingesting import STOPPED, Change
 from hillock_desktop.engine.engine import Engine
 from hillock_desktop.ingest import enrichment
+from hillock_desktop.ingest.admission import admit
+from hillock_desktop.ingest.discovery import discover
 from hillock_desktop.store import originals
 from tests.vault.support import EVERYTHING, bytes_on_disk, content, found, prose, write
 
@@ -109,7 +111,9 @@ def test_a_password_is_asked_for_and_not_kept(engine, make_pdf):
     assert ingest(engine, path)[0].change is Change.UNCHANGED
 
 
-def test_pictured_text_is_read_after_the_rest_can_be_asked(engine, tmp_path):
+@pytest.fixture
+def mixed(tmp_path):
+    """A typed page and a scanned one."""
     from PIL import Image, ImageDraw, ImageFont
     from reportlab.lib.utils import ImageReader
     from reportlab.pdfgen.canvas import Canvas
@@ -121,6 +125,10 @@ def test_pictured_text_is_read_after_the_rest_can_be_asked(engine, tmp_path):
     canvas.showPage()
     canvas.drawImage(ImageReader(scan), 0, 0, 450, 150)
     canvas.save()
+    return tmp_path / "mixed.pdf"
+
+
+def test_pictured_text_is_read_after_the_rest_can_be_asked(engine, mixed):
     during_ocr = []
 
     def look(event):
@@ -128,11 +136,22 @@ def test_pictured_text_is_read_after_the_rest_can_be_asked(engine, tmp_path):
             during_ocr.append((len(found(engine, "harbour")), len(found(engine, "invoice"))))
 
     engine.events.subscribe(look)
-    (outcome,) = ingest(engine, tmp_path / "mixed.pdf")
+    (outcome,) = ingest(engine, mixed)
     assert during_ocr == [(1, 0)]
     assert engine.library.documents() == [outcome.document] and not outcome.document.needs_ocr
+    assert outcome.document.warnings == ()
     (citation,) = engine.sources.search("invoice", EVERYTHING)
     assert citation.page == 2 and citation.marks & Mark.OCR
+
+
+def test_ocr_of_an_old_version_does_not_replace_a_newer_one(engine, mixed, make_pdf):
+    def edit(event):
+        if isinstance(event, Progress) and event.work is Work.OCR:
+            list(admit(engine.vault, discover([make_pdf("Rewritten.", name=mixed.name)]), "", threading.Event()))
+
+    engine.events.subscribe(edit)
+    ingest(engine, mixed)
+    assert found(engine, "rewritten") and not found(engine, "harbour")
 
 
 def test_a_file_that_takes_too_long_is_set_aside_and_not_tried_again_unasked(engine, tmp_path, monkeypatch):

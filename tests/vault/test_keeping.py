@@ -10,6 +10,7 @@ from hillock_desktop.domain.errors import BadRequest, PassphraseNeeded, VaultErr
 from hillock_desktop.engine import keeping
 from hillock_desktop.engine.engine import Engine
 from hillock_desktop.store import documents
+from hillock_desktop.store.faults import explained
 from hillock_desktop.store.vault import Vault
 from tests.vault.support import bytes_on_disk, content, found, prose, write
 
@@ -39,6 +40,33 @@ def test_a_passphrase_is_set_changed_and_removed_while_the_vault_stays_open(fill
     filled.keeping.set_passphrase(None)
     with Engine(path) as other:
         assert found(other, "Tartu") and other.vault.db.pragma("journal_mode") == "wal"
+
+
+def test_readers_on_other_threads_do_not_stop_a_change_of_passphrase(filled):
+    stop, faults = threading.Event(), []
+
+    def read():
+        while not stop.is_set():
+            try:
+                with explained(filled.vault.path), filled.vault.snapshot() as db:
+                    db.execute("SELECT sum(length(randomblob(99))) FROM sqlite_schema, sqlite_schema").fetchall()
+                    assert found(filled, "Tartu")
+            except VaultError:
+                pass
+            except Exception as error:
+                faults.append(error)
+
+    readers = [threading.Thread(target=read) for _ in range(2)]
+    for reader in readers:
+        reader.start()
+    try:
+        for passphrase in (PASSPHRASE, None, PASSPHRASE):
+            filled.keeping.set_passphrase(passphrase)
+    finally:
+        stop.set()
+    for reader in readers:
+        reader.join()
+    assert faults == [] and found(filled, "Tartu")
 
 
 def test_a_vault_that_is_open_elsewhere_is_neither_encrypted_nor_restored(filled, tmp_path):

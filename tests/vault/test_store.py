@@ -116,6 +116,9 @@ def test_only_the_owner_can_read_the_files(tmp_path):
         add(vault, "text")
         modes = {file.name: stat.S_IMODE(file.stat().st_mode) for file in vault.path.parent.iterdir()}
     assert modes == dict.fromkeys(["v.hillock", "v.hillock-wal", "v.hillock-shm"], 0o600)
+    vault.path.chmod(0o644)
+    Vault(vault.path).close()
+    assert stat.S_IMODE(vault.path.stat().st_mode) == 0o600
 
 
 def another_database(path):
