@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from hillock_desktop.domain.blocks import Block, Kind
 from hillock_desktop.formats.blocks import cut
+from hillock_desktop.formats.sentences import OPENERS
 
 MARKER = re.compile(
     r"(?:(?P<bullet>[•◦▪▫■●○‣⁃∙·*–-])"
@@ -16,6 +17,8 @@ MARKER = re.compile(
 _TITLE = re.compile(r"(.{2,90}?[^\s.][.:])\s+(?=[A-Z“\"(\[])|(.{2,90})$")
 _MINOR_WORDS = frozenset({"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to"})
 _MINOR_WORDS |= {"with", "upon", "under", "after", "per", "etc"}
+_LABEL = re.compile(r"(?=.*[A-Za-z]{3})[A-Z\d].*[\w)]")
+_STATEMENT = re.compile(r"\d|\b(?:is|are|was|were|has|have|must|may|shall|will|can|not|no|never)\b", re.IGNORECASE)
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 
 
@@ -165,7 +168,7 @@ def _heading_ends(blocks: list[Block]) -> dict[int, int]:
 
     Capitals alone are weak evidence ("1. Open Settings. Then ..."), so most of a clause's siblings must agree.
     """
-    ends: dict[int, int] = {}
+    ends = _unpunctuated_ends(blocks)
     siblings: defaultdict[tuple[int, int, str], list[tuple[int, int]]] = defaultdict(list)
     section = 0
     for index, block in enumerate(blocks):
@@ -184,6 +187,22 @@ def _heading_ends(blocks: list[Block]) -> dict[int, int]:
         if 2 * len(found) > len(group):
             ends |= found
     return ends
+
+
+def _unpunctuated_ends(blocks: list[Block]) -> dict[int, int]:
+    """Headings that only their weight sets off, as in "**Leases** We determine ...".
+
+    "**Acme** Holdings pays" looks the same, so a word such as "We" has to vouch for one, or three for the document.
+    """
+    ends: dict[int, int] = {}
+    sure: list[int] = []
+    for index, block in enumerate(blocks):
+        title, rest = block.text[: block.bold].rstrip(), block.text[block.bold :].split(maxsplit=5)
+        is_label = bool(_LABEL.fullmatch(title)) and title.count(" ") < 8 and block.text.startswith(" ", len(title))
+        if block.kind is Kind.PARAGRAPH and is_label and len(rest) > 5 and rest[0][0].isupper():
+            ends[index] = len(title)
+            sure += [index] * (rest[0] in OPENERS)
+    return ends if len(sure) >= 3 else {index: ends[index] for index in sure}
 
 
 def _has_body(block: Block, following: Block | None) -> bool:
@@ -205,7 +224,8 @@ def _bold_end(block: Block, following: Block | None) -> int:
         is_heading = is_title(title) or not title.endswith((".", "!", ",", ";"))
         return end if is_heading and ": " not in title and _has_body(block, following) else 0
     is_label = title.endswith(":") and (not block.number or len(rest.split()) < 8)
-    is_run_in = title.endswith((".", ":")) and (is_title(title) or len(title.split()) <= 4) and not is_label
+    is_phrase = is_title(title) or title.endswith("?") or not _STATEMENT.search(title)
+    is_run_in = title.endswith((".", ":", "?")) and is_phrase and not is_label
     return end if is_run_in and rest[0] == " " and not rest[1:2].islower() else 0
 
 

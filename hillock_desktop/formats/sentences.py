@@ -30,7 +30,7 @@ _TRAILING = _words(
     "inc ltd co corp plc llc llp bros jr sr esq st ave rd blvd dept univ assn govt etc al fed cir ct supp rev civ "
     "treas seq ibid ed eds sp spp var lit mon tue tues thu thurs fri"
 )
-_OPENERS = _words(
+OPENERS = _words(
     "A An The This That These Those It Its He His She Her They Their We Our You Your I There Here In On At As By For "
     "From To With Without If When Where While After Before During Since Although Though However But And Also Thus "
     "Therefore Each Every Any All Some Many Most Both Such Other Another What Who Which How Why Please Under Because "
@@ -74,7 +74,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     # "mRNA" and "iPhone" open sentences; so does the "(b)" of a clause.
     if word.islower() and not (opening == "(" and text.startswith(") ", following.end()) and len(word) <= 3):
         return False
-    opens = word in _OPENERS and not (dot and len(word) == 1)
+    opens = word in OPENERS and not (dot and len(word) == 1)
     if stop[1] != "." or text[stop.end() - 1] in "\"'”’":
         return opens or (not opening and not word[0].isdigit()) or stop[1] == "."
     if stop.start() - start < 24 and _LABEL.fullmatch(text[start : stop.start()].strip()):

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -106,3 +107,18 @@ def test_the_text_can_be_rebuilt_and_context_comes_from_earlier_passages(blocks)
         assert all(s in sentences[: passage.sentences[0].ordinal] for s in passage.context)
         prose = [s.text for s in passage.sentences if s.kind in (Kind.PARAGRAPH, Kind.ITEM, Kind.ASIDE)]
         assert len(prose) < 2 or len(" ".join(prose).split()) <= MOST_WORDS
+
+
+@pytest.mark.parametrize(
+    ("opening", "headings"),
+    [
+        ("**747 Program** We", ("747 Program",)),
+        ("**Penalty for giving false information.** We", ("Penalty for giving false information",)),
+        ("**What is withholding?** We", ("What is withholding?",)),
+        ("**Acme** Holdings", ()),
+        ("**The rent is 900 euros.** We", ()),
+        ("**Note:** We", ()),
+    ],
+)
+def test_a_bold_opening_is_a_heading_unless_it_is_a_name_a_statement_or_a_label(opening, headings):
+    assert passages(f"{opening} completed the last of the work in May.")[0].headings == headings
