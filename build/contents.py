@@ -33,7 +33,7 @@ _UNUSED = re.compile(
     | cv2/(data/|opencv_videoio_ffmpeg)
     | onnxruntime/capi/libonnxruntime\.so  # the C interface; Python's module holds its own copy
     | hillock_desktop/resources/graphs/
-    | .*\.(pyi|pyx|pxd|h|hh|c|cpp|cu)$""",
+    | .*\.(pyi|pyx|pxd|h|hh|c|cpp)$""",
     re.VERBOSE,
 )
 # Every Linux has these, and a graphics driver fails beside a C++ runtime that is older than its own.
