@@ -22,6 +22,7 @@ class Asking:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._answerer = Answerer(engine.vault, engine.models, engine.vectors)
+        self.lookup = self._answerer.lookup
         self._learning = Lane("synapses", engine.events)
 
     def close(self) -> None:

@@ -46,8 +46,7 @@ _QUESTIONS = {
 
 def suggest(reasoner: Reasoner, session: Session, reply: Reply) -> tuple[str, ...]:
     graph = reasoner.graph(session.view)
-    said = {id_ for citation in reply.citations if not citation.role for id_ in citation.sentence_ids}
-    ranked = sorted(_candidates(graph, reply, said), key=lambda candidate: -candidate[0])
+    ranked = sorted(_candidates(graph, reply, session), key=lambda candidate: -candidate[0])
     fresh = [text for text in dict.fromkeys(text for _, text in ranked) if text.casefold() not in session.asked]
     offered: list[str] = []
     for question in fresh[:MOST_TRIED]:
@@ -56,7 +55,7 @@ def suggest(reasoner: Reasoner, session: Session, reply: Reply) -> tuple[str, ..
     return tuple(offered)
 
 
-def _candidates(graph: Graph, reply: Reply, said: set[int]) -> Iterator[tuple[float, str]]:
+def _candidates(graph: Graph, reply: Reply, session: Session) -> Iterator[tuple[float, str]]:
     """Those about the answer come first, and a synapse lifts what the user has linked to it before."""
     for rank, entity in enumerate(graph.entities(reply.entities[:-4:-1]).values()):
         if entity.kind is EntityKind.CONCEPT:
@@ -65,7 +64,7 @@ def _candidates(graph: Graph, reply: Reply, said: set[int]) -> Iterator[tuple[fl
         for fact in graph.about(entity.id, MOST_FACTS):
             is_subject = fact.subject_id == entity.id
             other = fact.object_id if is_subject else fact.subject_id
-            is_known = fact.sentence_id in said and (other in reply.entities or fact.object == reply.answer)
+            is_known = frozenset((entity.id, other)) in session.joined or (not other and fact.object in reply.text)
             if fact.is_asserted and not is_known and (question := _question(fact, is_subject, entity.kind)):
                 yield weights.get(other, 0.0) - 0.1 * rank, question.format(entity.name)
 

@@ -3,11 +3,13 @@
 import re
 
 from hillock_desktop.answering.reasoning import english, fitting
-from hillock_desktop.answering.reasoning.links import Link, by_verb
+from hillock_desktop.answering.reasoning.links import Link, Wanted, by_verb
+from hillock_desktop.answering.reasoning.skeleton import Skeleton
 from hillock_desktop.answering.reasoning.telling import statement
+from hillock_desktop.domain import dates
 from hillock_desktop.domain.facts import Entity, EntityKind, Fact, Naming, Qualifier
 from hillock_desktop.domain.names import name_key
-from hillock_desktop.domain.predicates import IS, PREDICATES
+from hillock_desktop.domain.predicates import BORN_IN, BORN_ON, DIED_IN, DIED_ON, IS, PREDICATES
 from hillock_desktop.domain.questions import NEGATION
 from hillock_desktop.domain.replies import Reply
 from hillock_desktop.domain.words import WORD
@@ -22,6 +24,12 @@ _UNCOMMITTED = english.roots(
     suspect announce offer threaten promise agree decide deny refuse fail go reportedly allegedly"""
 )
 _CONDITIONS = english.MODALS | words("if unless when whether")
+_COMPARING = words("same than both")
+_LIFE_EVENTS = dict.fromkeys((BORN_IN, BORN_ON), r"born|birth|nativ|b\.|dob\b|came into the world")
+_LIFE_EVENTS |= dict.fromkeys(
+    (DIED_IN, DIED_ON),
+    r"die[ds]?\b|dying|dea[dt]|deceas|d\.|kill|murder|assassin|execut|pass|perish|suicide|drown|succumb|fatal|li[fv]e",
+)
 _NOT_YET = Qualifier.HEDGED | Qualifier.CONDITIONAL | Qualifier.FUTURE
 
 
@@ -55,10 +63,38 @@ def is_in_document(name: Naming, reply: Reply) -> bool:
 
 def objection(graph: Graph, question: str, reply: Reply, link: Link | None, entity: Entity | None) -> str | None:
     """Why the cited sentence does not say what the answer takes it to say."""
+    if link and link.wanted in (Wanted.TIME, Wanted.PLACE) and _is_other_type(graph, link, reply.answer or ""):
+        return f"The closest passage gives no {'date' if link.wanted is Wanted.TIME else 'place'} for that."
+    if link and link.hops and not _tells_of(link.hops[0].predicate, reply):
+        return "The closest passage is about something else in that life."
     facts = cited_facts(graph, reply)
     if link and entity and (reason := _other_roles(graph, facts, link, entity)):
         return reason
     return _not_asserted(question, reply.answer or "", facts)
+
+
+def one_sided(skeleton: Skeleton, reply: Reply) -> str | None:
+    """A yes or no on how two things compare needs evidence of both."""
+    if reply.answer not in ("yes", "no") or _COMPARING.isdisjoint(skeleton.words):
+        return None
+    absent = [name.text for name in skeleton.names if not is_in_document(name, reply)]
+    return f"The closest passage does not mention “{absent[0]}”." if absent else None
+
+
+def _tells_of(predicate: str, reply: Reply) -> bool:
+    """Readers take where somebody grew up or worked for where they were born or died."""
+    if not (cue := _LIFE_EVENTS.get(predicate)):
+        return True
+    text = " ".join(f"{citation.section} {citation.quote}" for citation in reply.citations)
+    return bool(re.search(rf"(?i)\b(?:{cue})|\([^)]*{re.escape(reply.answer or '')}", text))
+
+
+def _is_other_type(graph: Graph, link: Link, answer: str) -> bool:
+    if link.wanted is Wanted.PLACE:
+        return any(2 * (dated.end - dated.start) > len(answer) for dated in dates.find(answer))
+    owners = graph.owners([name_key(answer)]).get(name_key(answer), ())
+    kinds = {entity.kind for entity in graph.entities(owners).values()}
+    return not kinds.isdisjoint((EntityKind.PLACE, EntityKind.PERSON, EntityKind.ORGANISATION))
 
 
 def _other_roles(graph: Graph, facts: list[Fact], link: Link, entity: Entity) -> str | None:
@@ -69,6 +105,8 @@ def _other_roles(graph: Graph, facts: list[Fact], link: Link, entity: Entity) ->
     others = [other for other in graph.entities(given).values() if other.kind is not EntityKind.CONCEPT]
     is_swapped = any(entity.id in (fact.subject_id, fact.object_id) for fact in related)
     may_be_it = any(english.roots(other.name) & english.roots(entity.name) for other in others)
+    # Where the sentence names it too, the parser may just have hung the clause on the wrong name.
+    may_be_it |= any(entity.id in (fact.subject_id, fact.object_id) for fact in facts) and entity.is_topic
     if is_swapped or (len(others) == len(set(given)) and not may_be_it):
         return f"The closest passage says something else: {statement(related[0])}"
     return None
@@ -84,6 +122,11 @@ def _not_asserted(question: str, answer: str, facts: list[Fact]) -> str | None:
     unmet = Qualifier.NONE if NEGATION.search(question) else Qualifier.NEGATED
     if asked.isdisjoint(_UNCOMMITTED) and _CONDITIONS.isdisjoint(tokens[1:] if tokens[0] == "when" else tokens):
         unmet |= Qualifier.ATTRIBUTED | (_NOT_YET if _asks_what_happened(tokens) else Qualifier.NONE)
+        if all(
+            fact.predicate.startswith(("would ", "might ")) and fact.qualifiers & Qualifier.CONDITIONAL
+            for fact in about
+        ):
+            unmet |= Qualifier.CONDITIONAL
     if not all(fact.qualifiers & unmet for fact in about):
         return None
     found = about[0].qualifiers & unmet

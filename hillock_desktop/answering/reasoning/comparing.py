@@ -199,7 +199,12 @@ class _Reader:
             rf"(?:whose|(?:has|have|had)(?: the| an?)?) (?:({_WORD}) )??({_WORD})(?: {relative}(.+))?", claim
         ):
             for degree, noun, rest in (found.groups(), (found[2], found[3], None)):
-                if noun and links.is_known_role(noun) and bool(degree) != bool(rest):
+                if (
+                    noun
+                    and links.is_known_role(noun)
+                    and links.by_role(noun)[-1].wanted is Wanted.AGENT
+                    and bool(degree) != bool(rest)
+                ):
                     steps, claim = links.by_role(singular(noun)), rest or f"is {degree}"
         options = [self._option(side) for side in sides]
         return (tuple(option.then(*steps) for option in options if option) if all(options) else ()), claim

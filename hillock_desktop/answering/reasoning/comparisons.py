@@ -9,7 +9,7 @@ from hillock_desktop.answering.reasoning import english, links, values
 from hillock_desktop.answering.reasoning.comparing import Comparison, Each, Ranking, Sameness, Scale
 from hillock_desktop.answering.reasoning.grammar import Term
 from hillock_desktop.answering.reasoning.links import Link, Wanted
-from hillock_desktop.answering.reasoning.telling import Node, answered
+from hillock_desktop.answering.reasoning.telling import Node, answered, told
 from hillock_desktop.answering.reasoning.walker import Gap, Walker
 from hillock_desktop.domain.facts import EntityKind
 from hillock_desktop.domain.replies import Reply, refusal
@@ -90,8 +90,8 @@ def _are_counts(amounts: Sequence[list[values.Amount]]) -> bool:
 
 
 def _undecided(evidence: Sequence[Node]) -> Reply:
-    shown = answered("none", evidence, "")
-    return refusal(f"{shown.text} That does not settle the comparison.", shown.citations[:3])
+    text, citations = told(evidence)
+    return refusal(f"{text} That does not settle the comparison.", citations[:3])
 
 
 def _same(walker: Walker, asked: Sameness, sides: Sequence[list[Node]]) -> Reply:

@@ -55,18 +55,19 @@ class Link:
         if known := PREDICATES.get(fact.predicate):
             ways = tuple(not hop.backward for hop in self.hops if hop.predicate == fact.predicate)
             return (True, False) if ways and known.symmetric else ways
-        if self.role and [*map(root, _without_article(fact.predicate))] == [*map(root, self.role.split()), "of"]:
-            return (False,)
-        if self.role and fact.predicate == self.role:  # "the notice period for Unit 12 is 30 days"
-            return (True,)
+        if self.role and _role_key(fact.predicate.removesuffix(" of")) == _role_key(self.role):
+            return (not fact.predicate.endswith(" of"),)  # "Y is the auditor of X", or "the auditor of X is Y"
         if not (stated := english.verb_of(fact.predicate)):
             return ()
         alike = (verb for verb in self.verbs if verb.key == stated.key and verb.passive == stated.passive)
         return tuple(verb.swapped == stated.swapped for verb in alike)
 
 
-def _without_article(predicate: str) -> list[str]:
-    return [word for word in predicate.lower().split() if word not in english.BE and word not in ("a", "an", "the")]
+_SPELT_OUT = {"ceo": "chief executive", "cfo": "chief financial", "cto": "chief technology", "coo": "chief operating"}
+
+
+def _role_key(role: str) -> list[str]:
+    return [singular(word) for word in _SPELT_OUT.get(role, role).removesuffix(" officer").split()]
 
 
 def _turned(hop: Hop, turn: bool = True) -> Hop:
@@ -181,7 +182,7 @@ def by_role(noun: str) -> tuple[Link, ...]:
     if singular(last) in _NOT_ROLES or not all(map(is_plain_word, noun.split())):
         return ()
     hops, plural = _ROLE_HOPS.get(role, ()), singular(last) != last
-    is_agent = singular(last) in PERSON_NOUNS or role.endswith(("er", "or", "spouse", "parent"))
+    is_agent = singular(last) in PERSON_NOUNS or role.endswith(("er", "or", "spouse", "parent", "executive"))
     # "The supplier of X" supplies X.
     doing = () if modifiers or not role.endswith(("er", "or")) else (Verb(root(role[:-2] + "ed"), swapped=True),)
     question = f"{'Who' if is_agent else 'What'} {'are' if plural else 'is'} the {noun} of {{}}?"

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from hillock_desktop.answering.lookup import Lookup
-from hillock_desktop.answering.reasoning import checks, english, names, profiles
+from hillock_desktop.answering.reasoning import checks, english, links, names, profiles
 from hillock_desktop.answering.reasoning.comparing import comparison
 from hillock_desktop.answering.reasoning.comparisons import compare
 from hillock_desktop.answering.reasoning.grammar import Description, Grammar, Term
@@ -96,7 +96,8 @@ class _Case:
         found = self._walker.follow(term)
         if not isinstance(found, Gap):
             return gathered(found, term.counted)
-        return self._stated_outright(found.refusal, term.links[0].role or term.name.text)
+        roles = [word for word in self._skeleton.words if links.is_known_role(word)]
+        return self._stated_outright(found.refusal, " ".join(roles or content_words(term.links[0].question)))
 
     def _stated_outright(self, refused: Reply, words: str) -> Reply:
         """A sentence may say in one breath what the steps could not show: "Its founder was born in Oulu"."""
@@ -112,9 +113,9 @@ class _Case:
         reply = self._checked(walker.look_up(self._question))
         described = self._grammar.description()
         if reply.has_answer:
-            if naming := names.shared_name(self._skeleton):
-                if asking := names.ambiguity(walker.graph, self._question, naming, walker.look_up):
-                    return asking
+            naming = names.shared_name(self._skeleton)
+            if naming and (asking := names.ambiguity(walker.graph, self._question, naming, walker.look_up)):
+                return asking
             if not described or not self._misses_the_link(described, reply):
                 return reply
             reply = refusal("The closest passage is about something else.", reply.citations[:3])
@@ -124,7 +125,7 @@ class _Case:
             found = walker.follow(term, read=len(term.links) > 1)
             if not isinstance(found, Gap) and (not term.counted or all(map(_is_named, found))):
                 return gathered(found, term.counted)
-            return found.refusal if isinstance(found, Gap) and found.reached.statements else reply
+            return found.refusal if isinstance(found, Gap) and found.reached.hops else reply
         return (described and self._through(described)) or reply
 
     def _misses_the_link(self, described: Description, reply: Reply) -> bool:
@@ -154,6 +155,7 @@ class _Case:
         if self._term and len(self._term.links) == 1:
             link, entity = self._term.links[0], self._walker.start(self._term.name).entity
         reason = checks.objection(self._walker.graph, self._question, reply, link, entity)
+        reason = reason or checks.one_sided(self._skeleton, reply)
         self._walker.note(f"graph check: {reason or 'no objection'}")
         return refusal(reason, reply.citations[:3]) if reason else reply
 
@@ -165,7 +167,7 @@ def _is_named(node: Node) -> bool:
 def _is_settled(term: Term, found: list[Node]) -> bool:
     """A name or a date is whole as a fact holds it. For a phrase, the reader is better at where it starts and ends."""
     link = term.links[-1]
-    if len(term.links) > 1 or len({node.citations[0].document_id for node in found}) > 1:
+    if len(term.links) > 1 or len({node.document_id for node in found}) > 1:
         return True
     return (link.is_value or all(map(_is_named, found))) and (len(found) == 1 or bool(link.hops))
 

@@ -1,4 +1,4 @@
-"""A question with each name folded into one token, so that a title such as "Who Killed Bambi?" is not read as grammar."""
+"""A question with each name folded into one token, so that a title like "Who Killed Bambi?" is not grammar."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from hillock_desktop.domain.facts import Entity, EntityKind, Naming
 from hillock_desktop.domain.names import name_key
 from hillock_desktop.domain.words import FUNCTION_WORDS
+from hillock_desktop.extraction.lexicon import OFFICES
 
 NAME = r"§\d+"
 _TOKEN = re.compile(r"['’][sS]\b|[^\W_]+(?:[-.,][^\W_]+)*|[,:;]|(?<=s)['’](?!\w)|^['’](?= )")
@@ -60,6 +61,8 @@ def fold(question: str, namings: Sequence[Naming]) -> Skeleton:
 def _is_name(naming: Naming, question: str) -> bool:
     """Where the writer uses capitals, words without one are not a name, even if a document has them as its title."""
     if naming.start == 0 and naming.text.split()[0].lower() in FUNCTION_WORDS - {"the", "a"}:
+        return False
+    if naming.text.isupper() and naming.text.lower() in OFFICES:
         return False
     if naming.text.islower() and not any(map(str.isdigit, naming.text)):
         return question[1:].islower() and any(entity.kind is not EntityKind.CONCEPT for entity in naming.entities)

@@ -9,7 +9,7 @@ from hillock_desktop.answering.lookup import Lookup
 from hillock_desktop.answering.reasoning import checks, english, fitting, values
 from hillock_desktop.answering.reasoning.grammar import Term
 from hillock_desktop.answering.reasoning.links import Link, Wanted
-from hillock_desktop.answering.reasoning.telling import Node, joined_citations, statement
+from hillock_desktop.answering.reasoning.telling import Evidence, Node, statement, told
 from hillock_desktop.domain.blocks import Mark
 from hillock_desktop.domain.documents import View
 from hillock_desktop.domain.facts import Entity, EntityKind, Fact, Naming
@@ -35,8 +35,8 @@ class Gap:
 
     @property
     def refusal(self) -> Reply:
-        known = " ".join((*self.reached.statements, "But no")) if self.reached.statements else "No"
-        reply = refusal(f"{known} document answers “{self.question}”", self.reached.citations[:3])
+        known, citations = told([self.reached])
+        reply = refusal(f"{known}{' But no' if known else 'No'} document answers “{self.question}”", citations[-3:])
         return replace(reply, entities=self.reached.path)
 
 
@@ -107,36 +107,26 @@ class Walker:
         )
         reply = self.lookup.answer(question, view)
         found = []
-        if reply.has_answer and reply.answer and checks.is_about(self.graph, reply, node.text, node.entity):
-            if not checks.objection(self.graph, question, reply, link, node.entity):
-                citations = joined_citations(reply.citations + node.citations)
-                statements, confidence = (*node.statements, reply.text), node.confidence * reply.confidence
-                disputed = node.disputed or reply.status is Status.CONFLICT
-                found = [Node(reply.answer, None, citations, statements, node.path, confidence, disputed)]
+        is_sound = reply.has_answer and checks.is_about(self.graph, reply, node.text, node.entity)
+        if is_sound and reply.answer and not checks.objection(self.graph, question, reply, link, node.entity):
+            evidence = Evidence(f"{question} {reply.answer}", reply.text, reply.citations)
+            far = node.then(reply.answer, None, evidence, reply.confidence)
+            found = [replace(far, disputed=True) if reply.status is Status.CONFLICT else far]
         self.note(f"reader: {question}", found)
         return found
 
     def stating(self, node: Node, facts: Sequence[Fact], text: str, entity: Entity | None = None) -> Node | None:
         """The node that these facts lead to, unless their sentences are drafts or comments."""
-        ids = [id_ for fact in facts[:3] for id_ in (fact.sentence_id, *fact.naming_ids)]
-        cited = stored.citations(self.graph.vault, ids)
-        citations = [cited[id_] for id_ in ids if id_ in cited]
+        roles = {id_: "name" for fact in facts[:3] for id_ in fact.naming_ids}
+        own = dict.fromkeys((fact.sentence_id for fact in facts[:3]), "")
+        cited = stored.citations(self.graph.vault, own | roles)
+        citations = [replace(cited[id_], role=role) for id_, role in (own | roles | own).items() if id_ in cited]
         if not citations or any(citation.marks & ~Mark.OCR for citation in citations):
             return None
         if (at := citations[0].quote.find(text)) >= 0:
             citations[0] = replace(citations[0], span=(at, at + len(text)))
-        citations[1:] = [
-            c if c.sentence_ids[0] in {f.sentence_id for f in facts} else replace(c, role="name") for c in citations[1:]
-        ]
-        return Node(
-            text,
-            entity,
-            joined_citations((*citations, *node.citations)),
-            (*node.statements, statement(facts[0])),
-            (*node.path, entity.id) if entity else node.path,
-            node.confidence * FACT_CONFIDENCE,
-            node.disputed,
-        )
+        said = statement(facts[0], citations[0].quote)
+        return node.then(text, entity, Evidence(said.rstrip("."), said, tuple(citations)), FACT_CONFIDENCE)
 
     def _is_in_unread(self, node: Node) -> bool:
         """Then the graph may hold only one side of the matter."""
@@ -195,13 +185,12 @@ class Walker:
     def _named(self, found: Node, origin: Node) -> list[Node]:
         """The reader's words as entities, where they are names."""
         key = name_key(found.text)
-        cited = {citation.document_id for citation in found.citations[:1]}
         parts = [found.text] if self.graph.owners([key]) else re.split(r",? and |; ", found.text)
         nodes = []
         for part in parts:
             names = [n for n in self.graph.named_in(f"- of {part}") if n.entities and 2 * len(n.text) >= len(part)]
             fits = [e for name in names for e in name.entities if e.kind is not EntityKind.CONCEPT]
-            fits = [entity for entity in fits if len(fits) == 1 or cited & set(entity.documents)]
+            fits = [entity for entity in fits if len(fits) == 1 or found.document_id in entity.documents]
             if len(fits) != 1:
                 return [found]
             nodes.append(replace(found, text=part, entity=fits[0], path=(*found.path, fits[0].id)))
