@@ -15,36 +15,36 @@ TITLE = "Larkspur Tidal: Project Briefing"
 GREEN = HexColor("#1d5c47")
 
 COMPANY = {
-    "1. The company": [
+    "The company": [
         "Larkspur Tidal builds turbines that make electricity from tidal currents. Ingrid Halloran founded Larkspur "
         "Tidal in 2016. She was born in Bergen and studied marine engineering at Westray College. The company is "
         "based in Port Averly and employs 84 people.",
         "Tomas Adeyemi is the chief engineer of Larkspur Tidal. He designed the Petrel turbine. Before he joined the "
         "company, Tomas Adeyemi worked for Northgate Marine.",
     ],
-    "2. Partners": [
+    "Partners": [
         "Larkspur Tidal acquired Fennick Composites in 2021. Fennick Composites makes the blades of the Petrel "
         "turbine. Clara Voss founded Fennick Composites, which is based in Dunmore.",
         "Northgate Marine installs the turbines and owns the crane ship Aurelia. Meridian Bank finances the Skerry "
         "Sound project with a loan of 18 million euros.",
     ],
-    "3. The Skerry Sound project": [
+    "The Skerry Sound project": [
         "The Skerry Sound project will supply power to 5,200 homes. It consists of twelve Petrel turbines, which "
         "stand on the seabed at a depth of 38 metres. Priya Raman manages the project. Installation begins on "
         "14 May 2028.",
     ],
 }
 TERMS = {
-    "4. Terms of supply": [
+    "Terms of supply": [
         "Averly Energy buys all the electricity from the project for fifteen years. Invoices must be paid within "
         "45 days of receipt. Either party may end the agreement by giving six months' written notice.",
         "Each turbine carries a warranty of seven years. The warranty does not cover damage from ships' anchors.",
     ],
-    "5. Care of the site": [
+    "Care of the site": [
         "Divers inspect every turbine twice a year. No work may take place in November, because grey seals breed in "
         "the sound during that month. Westray College monitors the seals.",
     ],
-    "6. Budget": [],
+    "Budget": [],
 }
 BUDGET = [
     ("Item", "Supplier", "Cost"),

@@ -12,6 +12,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from hillock_desktop.domain.locations import data_folder
+from hillock_desktop.gui.shell.collector import take_over_collection
 from hillock_desktop.gui.shell.instance import Instance
 
 
@@ -28,6 +29,7 @@ class _OpenWith(QObject):
 
 def run(vault_path: Path | None = None, files: Sequence[Path] = ()) -> int:
     app = cast(QApplication, QApplication.instance() or QApplication(["hillock"]))
+    take_over_collection(app)
     app.setApplicationName("Hillock")
     app.setDesktopFileName("hillock")
     with suppress(OSError):  # the window then says why its vault cannot be opened

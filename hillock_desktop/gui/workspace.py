@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from hillock_desktop.domain.documents import SHARED, View
@@ -99,6 +99,7 @@ class Page(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
+        self.first_focus: QWidget | None = None  # a focus proxy would trap Shift+Tab inside the view
         self._stale = True
         workspace.changed.connect(self.invalidate)
         workspace.scope_changed.connect(self.invalidate)
@@ -113,6 +114,10 @@ class Page(QWidget):
         self._stale = not self.isVisible()
         if not self._stale:
             self.refresh()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.first_focus:
+            self.first_focus.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -41,11 +41,11 @@ def test_the_sample_answers_the_questions_it_offers_and_refuses_one(window):
     press(window, "Try the sample")
     finish_ingest(window.desk.workspace)
     replies = []
-    for card in window.desk.ask.welcome.questions:
+    page = window.desk.ask
+    for card in (page.welcome.to_try.cards[0], *page.transcript.to_try.cards[1:]):
         click(card)
         settle(window.desk.workspace)
-        replies.append(window.desk.ask.transcript.turns[-1].outcome.reply)
-        press(window, "New conversation")
+        replies.append(page.transcript.turns[-1].outcome.reply)
 
     for reply, expected in zip(replies, ("Tomas Adeyemi", "45 days", "Bergen"), strict=False):
         assert expected in reply.answer

@@ -55,8 +55,12 @@ def test_first_five_minutes(display, tmp_path, pytestconfig):
     def xdotool(*words):
         subprocess.run(["xdotool", *map(str, words)], env=environment, check=True)
 
+    def submit(line):
+        xdotool("type", line)
+        xdotool("key", "Return")
+
     def seen(condition):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 60
         while not (found := screen.exists() and condition(json.loads(screen.read_text()))):
             assert program.poll() is None and time.monotonic() < deadline, screen.read_text()
             time.sleep(0.05)
@@ -75,14 +79,18 @@ def test_first_five_minutes(display, tmp_path, pytestconfig):
         seen(lambda state: "QUESTIONS TO TRY" in state["text"])
         xdotool("search", "--onlyvisible", "--name", "^Hillock$", "windowfocus", "--sync")  # no window manager does it
         click("Question")
-        xdotool("type", "How soon must invoices be paid?\n")
+        submit("How soon must invoices be paid?")
         click("Invoices must be paid within 45 days")
         assert seen(lambda state: state["lit"]) == [2]
 
         xdotool("key", "ctrl+w")
         seen(lambda state: not state["lit"])
-        xdotool("type", "Who acquired Larkspur Tidal?\n")
+        submit("Who acquired Larkspur Tidal?")
         seen(lambda state: "I do not have verified information about that." in state["text"])
+
+        xdotool("type", "/doc")
+        xdotool("key", "Tab", "Return")
+        seen(lambda state: "/documents" in state["text"])
 
         xdotool("key", "ctrl+2")
         seen(lambda state: state["view"] == "Library")

@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 
 from hillock_desktop.domain.blocks import Mark
 from hillock_desktop.domain.replies import Citation, Reply, Status
-from hillock_desktop.gui.ask.reply import ReplyView
+from hillock_desktop.gui.ask.reply import ReplyView, headline
 from hillock_desktop.gui.kit.cards import marked
 from tests.gui.driving import click, shown_text, until
 
@@ -29,6 +29,18 @@ def show(qtbot, workspace):
         return view
 
     return show_
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "shown"),
+    [
+        ("Notice is 30 days.", "30 days", "30 days"),
+        ("Yes. Notice is 30 days.", "yes", "Yes"),
+        ("Notice is 30 days. That is the longer.", "30 days", "Notice is 30 days. That is the longer."),
+    ],
+)
+def test_the_headline_drops_only_what_the_quotes_repeat(text, answer, shown):
+    assert headline(Reply(Status.ANSWERED, text, answer, citations=(QUOTE,))) == shown
 
 
 def test_a_chain_numbers_its_hops(show):

@@ -2,6 +2,7 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from itertools import product
 
 import pytest
 from PySide6.QtCore import QObject, Qt
@@ -31,6 +32,18 @@ def test_every_view_has_a_shortcut_fits_and_names_its_controls(stocked):
             if is_control and widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
                 named = widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text())
                 assert named or widget.parentWidget().accessibleName(), (title, widget)
+
+
+def test_tab_leads_out_of_every_view_in_both_directions(stocked):
+    for title, key in product(PAGES, (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)):
+        stocked.desk.show_page(title)
+        settle(stocked.desk.workspace)
+        for _ in range(60):
+            if stocked.desk.sidebar.isAncestorOf(QApplication.focusWidget()):
+                break
+            QTest.keyClick(QApplication.focusWidget(), key)
+        else:
+            pytest.fail(f"{key.name} is trapped in {title}")
 
 
 def test_a_citation_opens_by_keyboard_alone(stocked):

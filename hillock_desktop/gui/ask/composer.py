@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QActionGroup, QKeyEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCompleter, QFrame, QLineEdit, QMenu, QStyledItemDelegate
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QActionGroup, QColor, QKeyEvent, QPainter, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QCompleter, QFrame, QLineEdit, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
 from hillock_desktop.domain.documents import Document
 from hillock_desktop.domain.replies import Mode
 from hillock_desktop.gui.kit.icons import set_icon
+from hillock_desktop.gui.kit.theme import colors
 from hillock_desktop.gui.kit.widgets import STRETCH, button, column, counted, literal, row, styled, tool_button, tooltip
 
 MODES = {
@@ -16,7 +17,16 @@ MODES = {
     Mode.BALANCED: "a sentence or two, checked against the quotes",
     Mode.CONVERSATIONAL: "also tied to this conversation, checked",
 }
-_COMMAND = Qt.ItemDataRole.UserRole
+_PURPOSE = Qt.ItemDataRole.AccessibleDescriptionRole
+
+
+class _CommandDelegate(QStyledItemDelegate):
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        painter.setPen(QColor(colors().muted))
+        painter.drawText(option.rect.adjusted(110, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, index.data(_PURPOSE))
 
 
 class QuestionEdit(QLineEdit):
@@ -37,25 +47,31 @@ class QuestionEdit(QLineEdit):
         if popup := self.commands.popup():
             self.popup = styled(popup, "popup")
             popup.setAccessibleName("Commands")
-            popup.setItemDelegate(QStyledItemDelegate(popup))
+            popup.setItemDelegate(_CommandDelegate(popup))
 
     def offer(self, commands: Sequence[tuple[str, str]]) -> None:
         self._commands.clear()
         for name, purpose in commands:
-            item = QStandardItem(f"{name}   ·   {purpose}")
-            item.setData(name, _COMMAND)
+            item = QStandardItem(name)
+            item.setData(purpose, _PURPOSE)
             self._commands.appendRow(item)
         if commands and self.hasFocus():
             self.commands.complete()
+            height = self.popup.sizeHintForRow(0) * min(len(commands), self.commands.maxVisibleItems()) + 10
+            self.popup.setGeometry(QRect(self.mapToGlobal(QPoint(-14, -height - 18)), QSize(440, height)))
             self.popup.setCurrentIndex(self.commands.completionModel().index(0, 0))
         else:
             self.popup.hide()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """While commands are offered, Tab completes one."""
+        return not self.popup.isVisible() and super().focusNextPrevChild(forwards)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
         if self.popup.isVisible() and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab):
             self.popup.hide()
-            if key == Qt.Key.Key_Tab or self.popup.currentIndex().data(_COMMAND) != self.text():
+            if key == Qt.Key.Key_Tab or self.popup.currentIndex().data() != self.text():
                 self._complete(self.popup.currentIndex())
                 event.accept()
                 return
@@ -67,7 +83,7 @@ class QuestionEdit(QLineEdit):
             super().keyPressEvent(event)
 
     def _complete(self, index: QModelIndex) -> None:
-        self.setText(f"{index.data(_COMMAND)} ")
+        self.setText(f"{index.data()} ")
 
 
 class Composer(QFrame):
@@ -88,7 +104,6 @@ class Composer(QFrame):
         set_icon(self.send, "arrow-up", "on_accent")
         tools = row(self.documents, self.each, self.mode, STRETCH, self.send, spacing=2)
         styled(self, "composer").setLayout(column(row(6, self.edit), tools, spacing=10, margins=(8, 12, 8, 8)))
-        self.setFocusProxy(self.edit)
         self.show_limit([])
 
     def show_limit(self, documents: Sequence[Document]) -> None:

@@ -35,9 +35,10 @@ class AskPage(Page):
         new = tool_button("square-pen", "New conversation", lambda: self.open_conversation(None))
         composer = centred(self.composer, COLUMN_WIDTH, margins=(24, 4, 24, 18))
         self.setLayout(column(header("Ask", self._export, new), self._stack, composer, spacing=0))
-        self.setFocusProxy(self.composer)
+        self.first_focus = self.composer.edit
 
-        self.welcome.chosen.connect(lambda question: self.ask(question))
+        for questions in (self.welcome.to_try, self.transcript.to_try):
+            questions.chosen.connect(lambda question: self.ask(question))
         self.composer.submitted.connect(self._submitted)
         self.composer.mode_chosen.connect(lambda mode: choose_mode(self, workspace, mode))
         self.composer.edit.textEdited.connect(self._offer_commands)
@@ -50,14 +51,14 @@ class AskPage(Page):
     def ask(self, question: str, *, offered: bool = False) -> None:
         turn = self.transcript.add(question)
         self._show_turns()
-        # A file's id changes with its version, and a limit that has lost its documents must not widen.
+        # A file's id changes with its version.
         lineages = {document.lineage for document in self.limit}
         ids = frozenset(each.id for each in self.documents if each.lineage in lineages) if lineages else None
         if self.composer.each.isChecked() and not offered:
             self.dialogue.ask_each(turn, ids)
         else:
             self.dialogue.ask(turn, ids, offered)
-        self.composer.setFocus()
+        self.composer.edit.setFocus()
 
     def limit_to(self, documents: list[Document]) -> None:
         self.limit = documents
@@ -138,6 +139,8 @@ class AskPage(Page):
 
     def _show_turns(self) -> None:
         self._stack.setCurrentWidget(self.transcript if self.transcript.turns else self.welcome)
+        asked = [turn.question for turn in self.transcript.turns]
+        self.transcript.to_try.show_rest([] if self.welcome.to_try.isHidden() else asked)
         self._export.setVisible(bool(self.transcript.turns))
 
     def _show_mode(self) -> None:

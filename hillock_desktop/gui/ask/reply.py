@@ -10,7 +10,7 @@ from hillock_desktop.domain.conversations import NOT_AN_ANSWER, with_citations
 from hillock_desktop.domain.replies import Citation, Reply, Status
 from hillock_desktop.gui.ask.why import WhyPanel
 from hillock_desktop.gui.kit.cards import CitationCard, QuestionCard
-from hillock_desktop.gui.kit.widgets import STRETCH, button, column, glyph, label, panel, row
+from hillock_desktop.gui.kit.widgets import STRETCH, button, column, glyph, label, panel, row, scroll_into_view
 from hillock_desktop.gui.workspace import Workspace
 
 VERDICTS = {
@@ -20,7 +20,8 @@ VERDICTS = {
     Status.REFUSED: ("circle-slash", "muted", "NO ANSWER"),
 }
 # The roles of citations that belong with the one before.
-SUPPORTING = ("", "header", "scale", "exception", "related")
+SUPPORTING = ("", "name", "header", "scale", "exception", "related")
+SHORT_ANSWER = 170  # characters; longer ones are set as prose
 WORDED = "Worded by the local language model, and checked against the quotes."
 
 
@@ -33,19 +34,22 @@ class ReplyView(QWidget):
         self.offers: list[QuestionCard] = []
         self.why_panel: WhyPanel | None = None
         icon, color, verdict = VERDICTS[reply.status]
-        self.text = label(reply.text, "answer", wrap=True, selectable=True)
+        text = headline(reply)
+        self.text = label(text, "answer" if len(text) <= SHORT_ANSWER else "prose", wrap=True, selectable=True)
         self.stop = button("Stop wording", icon="circle-stop", role="quiet")
         self._layout = column(row(glyph(icon, color, 14), label(verdict, "eyebrow"), STRETCH, spacing=5), self.text)
         self.setLayout(self._layout)
-        for text, role in (
+        for remark, role in (
             (reply.reason, "muted"),
             (reply.read_as and f"Read as: {reply.read_as}", "caption"),
             (WORDED if reply.worded else reply.notice, "caption"),
         ):
-            if text:
-                self._layout.addWidget(label(text, role, wrap=True, selectable=True))
+            if remark:
+                self._layout.addWidget(label(remark, role, wrap=True, selectable=True))
+        self._layout.addSpacing(3)
         self._layout.addLayout(self._sides() if reply.status is Status.CONFLICT else self._evidence())
         if reply.closest:
+            self._layout.addSpacing(5)
             self._layout.addWidget(label(NOT_AN_ANSWER.upper(), "eyebrow"))
             self._layout.addLayout(column(*(self._card(each, near=True) for each in reply.closest), spacing=6))
         self._layout.addLayout(self._offers(reply.choices))
@@ -77,7 +81,10 @@ class ReplyView(QWidget):
         return layout
 
     def _card(self, citation: Citation, near: bool = False) -> CitationCard:
-        card = CitationCard(citation, near=near, note=citation.role if citation.role in SUPPORTING else "")
+        note = citation.role if citation.role in SUPPORTING else ""
+        previous = self.cards[-1].citation if self.cards else None
+        brief = note in ("header", "scale") and previous is not None and previous.document_id == citation.document_id
+        card = CitationCard(citation, near=near, note=note, brief=brief)
         card.pressed.connect(lambda: self._workspace.open_citation.emit(citation))
         self.cards.append(card)
         return card
@@ -112,6 +119,21 @@ class ReplyView(QWidget):
             self.why_panel = WhyPanel(self.reply)
             self._why_slot.addWidget(self.why_panel)
         self.why_panel.setVisible(self.why.isChecked())
+        if self.why.isChecked():
+            scroll_into_view(self.why_panel)
+
+
+def headline(reply: Reply) -> str:
+    """Where the text only repeats the quotes and hops that stand beneath it, the answering words alone."""
+    if reply.status is not Status.ANSWERED or reply.worded or not reply.answer:
+        return reply.text
+    rest = reply.text
+    beneath = [text for each in reply.citations for text in (each.quote, each.role) if text not in SUPPORTING]
+    for text in sorted(beneath, key=len, reverse=True):
+        rest = rest.replace(text, "")
+    if rest.strip(" .:\n“”").casefold() not in ("", reply.answer.casefold()):
+        return reply.text
+    return reply.answer.capitalize() if reply.answer in ("yes", "no") else reply.answer
 
 
 def _grouped(citations: tuple[Citation, ...]) -> list[tuple[str, list[Citation]]]:

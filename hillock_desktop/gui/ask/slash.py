@@ -39,8 +39,11 @@ def run_command(page: AskPage, turn: TurnView) -> None:
         return registry.run(turn.question, context)
 
     def done(output: Output) -> None:
-        if not isValid(turn):
-            workspace.notify.emit(output.text)  # it erased what this conversation showed
+        if output.erased or not isValid(turn):
+            workspace.notify.emit(output.text)  # an erasure redraws the conversation from the vault
+            workspace.check_version()
+            if isValid(turn):
+                turn.show_message("Erased.", "eraser")
         elif proceed := output.proceed:
             turn.show_message("Nothing was changed.")
             dialog = Dialog(page, turn.question, output.text, verb="Go ahead")

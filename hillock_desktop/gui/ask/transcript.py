@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QScrollArea, QWidget
 from hillock_desktop.domain.conversations import WITHDRAWN, Turn
 from hillock_desktop.gui.ask.each import EachTable
 from hillock_desktop.gui.ask.reply import ReplyView
+from hillock_desktop.gui.ask.welcome import SampleQuestions
 from hillock_desktop.gui.kit.widgets import STRETCH, button, centred, clear, column, glyph, label, panel, row
 from hillock_desktop.gui.workspace import Workspace
 
@@ -54,7 +55,11 @@ class Transcript(QScrollArea):
         self.turns: list[TurnView] = []
         self.earlier = button("Show earlier questions", self._show_earlier, icon="history", role="quiet")
         self._column = column(spacing=26)
-        self._content = panel(column(row(STRETCH, self.earlier, STRETCH), self._column, STRETCH, spacing=0))
+        self.to_try = SampleQuestions()
+        self.to_try.setContentsMargins(0, 20, 0, 0)
+        self._content = panel(
+            column(row(STRETCH, self.earlier, STRETCH), self._column, self.to_try, STRETCH, spacing=0)
+        )
         self.earlier.hide()
         self.setWidget(panel(centred(self._content, COLUMN_WIDTH, margins=(24, 20, 24, 16))))
         self.setWidgetResizable(True)

@@ -21,9 +21,25 @@ ANSWERED = (
 REFUSED = "Who acquired Larkspur Tidal?"
 
 
-class Welcome(QWidget):
+class SampleQuestions(QWidget):
     chosen = Signal(str)
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.cards = [*map(QuestionCard, ANSWERED), QuestionCard(REFUSED, "will be refused")]
+        for card in self.cards:
+            card.pressed.connect(lambda card=card: self.chosen.emit(card.question))
+        self.setLayout(column(label("QUESTIONS TO TRY", "eyebrow"), *self.cards, spacing=6))
+
+    def show_rest(self, asked: Sequence[str]) -> None:
+        """Those still to try, for as long as the user has asked nothing else."""
+        offered = {card.question for card in self.cards}
+        self.setVisible(bool(asked) and set(asked) < offered)
+        for card in self.cards:
+            card.setHidden(card.question in asked)
+
+
+class Welcome(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         emblem = label()
@@ -34,14 +50,11 @@ class Welcome(QWidget):
         self.add = button("Add documents", workspace.add_files.emit, icon="plus", role="primary")
         self.sample = button("Try the sample", lambda: workspace.add_paths.emit([SAMPLE]), icon="sparkles")
         self._start = panel(row(STRETCH, self.add, self.sample, STRETCH))
-        self.questions = [*map(QuestionCard, ANSWERED), QuestionCard(REFUSED, "not in the sample")]
-        for card in self.questions:
-            card.pressed.connect(lambda card=card: self.chosen.emit(card.question))
-        self._to_try = panel(column(label("QUESTIONS TO TRY", "eyebrow"), *self.questions, spacing=6))
-        content = panel(column(emblem, 4, self.title, self.body, 12, self._start, self._to_try))
+        self.to_try = SampleQuestions()
+        content = panel(column(emblem, 4, self.title, self.body, 12, self._start, self.to_try))
         self.setLayout(column(STRETCH, centred(content, 440), STRETCH, margins=20))
         self._start.hide()
-        self._to_try.hide()
+        self.to_try.hide()
 
     def show_documents(self, documents: Sequence[Document], reading: bool) -> None:
         promise = "Every answer comes with the sentence that proves it. Where there is none, Hillock says so."
@@ -55,4 +68,4 @@ class Welcome(QWidget):
             self.title.setText("Drop your documents here")
             self.body.setText(f"PDFs, scans, Office files or whole folders. They stay on this computer. {promise}")
         self._start.setVisible(not documents and not reading)
-        self._to_try.setVisible(any(document.name == SAMPLE.name for document in documents))
+        self.to_try.setVisible(any(document.name == SAMPLE.name for document in documents))

@@ -49,25 +49,36 @@ class QuestionCard(LinkCard):
 
 
 class CitationCard(LinkCard):
-    """A quote under the name of its source. One that is `near` is not evidence, and looks it."""
+    """A quote under the name of its source. One that is `near` is not evidence, and looks it.
 
-    def __init__(self, citation: Citation, *, near: bool = False, note: str = "") -> None:
+    A `brief` one, such as a table's header after its row, leaves out the source that the card above has named.
+    """
+
+    def __init__(self, citation: Citation, *, near: bool = False, note: str = "", brief: bool = False) -> None:
         self.citation = citation
         self._near = near
-        self.quote = label("", "muted" if near else "", wrap=True)
+        self.quote = label("", "muted" if near or brief else "", wrap=True)
         self.quote.setTextFormat(Qt.TextFormat.RichText)
         self.quote.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-        name = ElidedLabel(citation.document, "source")
-        heading = row(glyph("file-text", "faint" if near else "accent", 14), name, spacing=6)
-        heading.addWidget(ElidedLabel(position(citation), "caption", yields=True), 1)
-        for mark in citation.marks:
+        if brief:
+            body = row(label(note, "badge"), self.quote, margins=(10, 6, 12, 6))
+        else:
+            body = column(self._heading(note), self.quote, STRETCH, spacing=5, margins=(12, 10, 12, 9))
+        super().__init__(body, f"{reference(citation)}: {citation.quote}", "near-card" if near else "link-card")
+        self.recolor()
+
+    def _heading(self, note: str) -> QLayout:
+        name = ElidedLabel(self.citation.document, "source")
+        place = ElidedLabel(position(self.citation), "caption", yields=True)
+        heading = row(glyph("file-text", "faint" if self._near else "accent", 14), name, place, spacing=6)
+        heading.setStretchFactor(place, 1)
+        for widget in (name, place):
+            widget.setToolTip(tooltip(reference(self.citation)))
+        for mark in self.citation.marks:
             heading.addWidget(label(MARK_NAMES[mark], "badge-warm"))
         if note:
             heading.addWidget(label(note, "badge"))
-        body = column(heading, self.quote, STRETCH, spacing=5, margins=(12, 10, 12, 10))
-        super().__init__(body, f"{reference(citation)}: {citation.quote}", "near-card" if near else "link-card")
-        name.setToolTip(tooltip(reference(citation)))
-        self.recolor()
+        return heading
 
     def recolor(self) -> None:
         text = marked(self.citation.quote, self.citation.span, 220 if self._near else 520)
@@ -82,8 +93,8 @@ def marked(text: str, span: tuple[int, int] | None, limit: int) -> str:
     last = min(len(text), first + room + end - start)
     before, after = text[first:start], text[end:last]
     if first:
-        before = "… " + before.partition(" ")[2]
+        before = "…" + before.partition(" ")[2]
     if last < len(text):
-        after = (after.rpartition(" ")[0] or after) + " …"
+        after = (after.rpartition(" ")[0] or after) + "…"
     words = f'<span style="background-color: {colors().mark}">{html.escape(text[start:end])}</span>' if span else ""
     return html.escape(before) + words + html.escape(after)

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -166,6 +166,20 @@ def scrolling(content: QWidget, name: str) -> QScrollArea:
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
     return area
+
+
+def scroll_into_view(widget: QWidget) -> None:
+    """Once the layout has made room for it. Of a tall widget, the top shows."""
+
+    def scroll() -> None:
+        area = widget.parentWidget()
+        while area and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        if area and (content := area.widget()):
+            half = min(widget.height(), area.height() * 2 // 3) // 2
+            area.ensureVisible(0, widget.mapTo(content, QPoint()).y() + half, 0, half + 12)
+
+    QTimer.singleShot(40, widget, scroll)
 
 
 Item = QWidget | QLayout | int | None  # a number is that much space

@@ -71,7 +71,7 @@ class LibraryPage(Page):
         add_action(menu, "Watch a folder…", lambda: actions.watch(self, workspace), icon="folder-sync")
         add = button("Add", workspace.add_files.emit, icon="plus", role="primary")
         self.setLayout(column(header("Library", self.search, add, more), self.stack, spacing=0))
-        self.setFocusProxy(self.table)
+        self.first_focus = self.table
 
     @property
     def selected(self) -> list[Document]:

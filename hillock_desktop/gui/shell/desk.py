@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget
 from hillock_desktop.domain.documents import SHARED, Document
 from hillock_desktop.domain.replies import Citation, Reply
 from hillock_desktop.gui.ask.page import AskPage
+from hillock_desktop.gui.kit.tab_order import follow_layout
 from hillock_desktop.gui.kit.widgets import column, panel
 from hillock_desktop.gui.library import actions
 from hillock_desktop.gui.preferences import Panes, Preferences
@@ -116,6 +117,10 @@ class Desk(QSplitter):
         self.setSizes([width, self.window().width() - width])
         self.sidebar.setHidden(hidden)
         self.show_page(title if title in PAGES else "Ask")
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        follow_layout(filter(None, map(self.widget, range(self.count()))))
+        return super().focusNextPrevChild(forwards)
 
     def _connect(self) -> None:
         workspace, conversations = self.workspace, self.sidebar.conversations

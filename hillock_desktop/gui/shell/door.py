@@ -37,7 +37,7 @@ class Door(QWidget):
         content = panel(column(emblem, 4, title, self.message, 10, self.passphrase, self.open, 6, others))
         self.setLayout(column(STRETCH, centred(content, 360), STRETCH, margins=(20, 20, 20, 60)))
         self.passphrase.setVisible(locked)
-        self.setFocusProxy(self.passphrase if locked else self.open)
+        self.first_focus = self.passphrase if locked else self.open
 
     def _submit(self) -> None:
         self.unlock.emit(self.passphrase.text())

@@ -188,7 +188,7 @@ class MainWindow(QMainWindow):
         door = Door(self.path, trouble, self.pick_vault, self.create_vault, locked=locked)
         door.unlock.connect(lambda passphrase: self.open_vault(self.path, passphrase or None))
         self._show(door)
-        door.setFocus()
+        door.first_focus.setFocus()
 
     def _show(self, content: QWidget) -> None:
         if former := self.centralWidget():

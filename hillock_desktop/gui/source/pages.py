@@ -28,6 +28,7 @@ from hillock_desktop.gui.kit.widgets import add_action
 from hillock_desktop.gui.workspace import Workspace
 
 GAP = 12
+LEGIBLE_LINE = 13  # pixels
 KEPT_PAGES = 6
 LONGEST_SIDE = 4000  # pixels of one page's image
 ZOOM_RANGE = (0.5, 5.0)
@@ -53,6 +54,7 @@ class PagesView(QAbstractScrollArea):
         self._tops = [0.0]
         self._width = 1.0
         self._rendering = False
+        self._zoom_is_chosen = False
         self._broken: set[int] = set()
         self._drag: tuple[int, tuple[float, float]] | None = None
         self.setAccessibleName("Pages")
@@ -74,6 +76,7 @@ class PagesView(QAbstractScrollArea):
         if document_id != self.document_id:
             self.images.clear()
             self._broken.clear()
+            self._zoom_is_chosen = False
         self.document_id, self._sizes, self.selected_text, self.marks = document_id, sizes, "", {}
         self._lay_out()
 
@@ -95,11 +98,25 @@ class PagesView(QAbstractScrollArea):
         self._scroll_by(whole.center().x() - self.viewport().width() / 2, 0)
         self._scroll_by(0, whole.top() - (self.viewport().height() - whole.height()) * 0.4)
 
+    def zoom_to_read(self, boxes: Sequence[Box]) -> None:
+        """Enlarge small print as far as its column still fits, unless the user has chosen a zoom."""
+        if self._zoom_is_chosen:
+            return
+        zoom = 1.0
+        if len(boxes) > 1:  # one line does not show how wide its column is
+            width, height = self._sizes[boxes[0].page - 1]
+            line = self._width / self.zoom * max(box.bottom - box.top for box in boxes) * height / width
+            column = max(box.right for box in boxes) - min(box.left for box in boxes)
+            zoom = max(1, min(LEGIBLE_LINE / max(line, 1), 0.92 / max(column, 0.01), 2))
+        self.zoom = zoom
+        self._lay_out()
+
     def go_to(self, page: int) -> None:
         self._scroll_by(0, self.page_rect(max(1, min(page, self.page_count))).top() - GAP)
 
     def set_zoom(self, zoom: float) -> None:
         self.zoom = max(ZOOM_RANGE[0], min(zoom, ZOOM_RANGE[1]))
+        self._zoom_is_chosen = True
         self._lay_out()
 
     def page_rect(self, page: int) -> QRectF:

@@ -164,6 +164,7 @@ class SourcePane(QWidget):
             return
         self.pages.load(citation.document_id, loaded.sizes)
         self.pages.mark("sentence", loaded.boxes)
+        self.pages.zoom_to_read(loaded.boxes)
         if loaded.boxes:
             self.pages.reveal(loaded.boxes)
         else:

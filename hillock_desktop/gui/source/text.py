@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTextBrowser
 
@@ -34,6 +35,7 @@ class TextView(QTextBrowser):
         super().__init__()
         self.setAccessibleName("Text")
         self.setOpenLinks(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setProperty("role", "reader")
         self.document().setDocumentMargin(22)
         self.sentences: Sequence[Sentence] = ()
