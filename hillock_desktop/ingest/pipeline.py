@@ -198,6 +198,7 @@ class Pipeline:
             batch = Batch(self._vault, list(documents.load(self._vault, claim.ids).values()), claim, cancel, advance)
             with explained(self._vault.path):
                 changed += self._run(queue.work, batch, sandbox)
+            advance(1)
             with self._changed:
                 queue.done += len(claim.ids)
         except (Cancelled, VaultError, ModelError):

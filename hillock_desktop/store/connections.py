@@ -94,10 +94,12 @@ def connect(path: Path, passphrase: str | None, *, read_only: bool = False) -> a
 def close_from_any_thread(db: apsw.Connection) -> None:
     """A read that is under way on it fails."""
     while True:
-        db.interrupt()
-        with suppress(apsw.ThreadingViolationError):
+        try:
             db.close(force=True)
             return
+        except apsw.ThreadingViolationError:
+            # Only now, since an interrupt also stops the last connection from folding the log into the vault.
+            db.interrupt()
 
 
 def open_checked(path: Path, passphrase: str | None, *, read_only: bool = False) -> tuple[apsw.Connection, str | None]:

@@ -11,7 +11,7 @@ from hillock_desktop.store.rows import id_list
 from hillock_desktop.store.vault import Vault
 
 _IN = "IN (SELECT value FROM json_each(?))"
-_ROWS_A_WRITE = 100
+_ROWS_A_WRITE = 40  # a passage takes nearly 1 ms to delete from the index
 
 
 def hide(db: apsw.Connection, ids: Iterable[int]) -> None:

@@ -104,6 +104,8 @@ class Vault:
     def set_passphrase(self, passphrase: str | None) -> None:
         """Swaps in a copy under the new passphrase, so that a kill leaves the vault whole under one or the other."""
         with self._writing, self._opening, explained(self.path):
+            if self.read_only:
+                raise apsw.ReadOnlyError
             self._disconnect()
             try:
                 with closing(self._connect()) as db:
@@ -129,7 +131,8 @@ class Vault:
 
     def _disconnect(self) -> None:
         # Taken out first, so that a reader waits for a new connection instead of starting again on its old one.
-        stale = [*self._connections.values(), *filter(None, [self._observer])]
+        own = self._connections.pop(threading.get_ident(), None)  # closed last, as it is never interrupted
+        stale = [*self._connections.values(), *filter(None, [self._observer, own])]
         self._connections.clear()
         self._observer = None
         for db in stale:

@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from hillock_desktop.domain.blocks import Kind
+from hillock_desktop.domain.conversations import Response, Turn
 from hillock_desktop.domain.documents import Passage, Sentence, Stage, View
 from hillock_desktop.domain.errors import VaultError
 from hillock_desktop.domain.events import Progress, Work
@@ -27,9 +28,14 @@ def test_forgetting_leaves_the_vault_as_if_the_file_had_never_come(engine, tmp_p
     before = content(engine.vault)
     (outcome,) = engine.library.ingest([write(tmp_path / "dossier.txt", SECRET)], scope="krallix")
     vector = engine.vault.db.execute("SELECT embedding FROM passage_vectors ORDER BY passage_id DESC LIMIT 1").get
+    view, question = View(all_scopes=True), "Where was Zyxwen Quorvath born?"
+    reply = engine.ask(question, view, engine.session(view))
+    assert reply.answer == "Vlimmerdorp" and engine.conversations.add(
+        view, None, Turn("Born where?", (Response(reply),))
+    )
     assert traces(engine.vault.path) == list(TRACES)
     assert "Backups and the original file are untouched" in engine.library.forget([outcome.document.id])
-    assert content(engine.vault) == before
+    assert content(engine.vault) == before and not engine.ask(question, view).has_answer
     assert traces(engine.vault.path) == [] and vector[:32].lower() not in bytes_on_disk(engine.vault.path)
     assert (tmp_path / "dossier.txt").read_text() == SECRET and engine.vault.problems() == []
 

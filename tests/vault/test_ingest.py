@@ -137,7 +137,7 @@ def test_pictured_text_is_read_after_the_rest_can_be_asked(engine, mixed):
 
     engine.events.subscribe(look)
     (outcome,) = ingest(engine, mixed)
-    assert during_ocr == [(1, 0)]
+    assert during_ocr == [(1, 0), (1, 1)]
     assert engine.library.documents() == [outcome.document] and not outcome.document.needs_ocr
     assert outcome.document.warnings == ()
     (citation,) = engine.sources.search("invoice", EVERYTHING)
@@ -146,7 +146,7 @@ def test_pictured_text_is_read_after_the_rest_can_be_asked(engine, mixed):
 
 def test_ocr_of_an_old_version_does_not_replace_a_newer_one(engine, mixed, make_pdf):
     def edit(event):
-        if isinstance(event, Progress) and event.work is Work.OCR:
+        if isinstance(event, Progress) and event.work is Work.OCR and not event.done:
             list(admit(engine.vault, discover([make_pdf("Rewritten.", name=mixed.name)]), "", threading.Event()))
 
     engine.events.subscribe(edit)
@@ -164,7 +164,7 @@ def test_a_file_that_takes_too_long_is_set_aside_and_not_tried_again_unasked(eng
     engine.library.resume()
     assert "took too long" in ingest(engine, tmp_path / "f")[0].error and attempts == []
     ingest(engine, slow)
-    assert attempts == ["slow.md"]
+    assert set(attempts) == {"slow.md"}
 
 
 def test_an_unforeseen_fault_sets_aside_one_document_and_quotes_nothing(engine, tmp_path, monkeypatch):

@@ -101,6 +101,13 @@ def test_the_version_follows_every_commit_and_reads_do_not_wait_for_a_write(vaul
     assert versions[-1] == ["here", "there"]
 
 
+def test_a_closed_vault_is_one_file(vault):
+    add(vault, "kept")
+    vault.version()
+    vault.close()
+    assert list(vault.path.parent.iterdir()) == [vault.path]
+
+
 def test_every_foreign_key_has_an_index(vault):
     """Without one, erasing a row reads the whole table that points to it."""
     tables = [name for (name,) in vault.db.execute("SELECT name FROM pragma_table_list WHERE type = 'table'")]
