@@ -27,6 +27,13 @@ class Conversation:
     updated_at: float
 
 
+class Notes(NamedTuple):
+    """How many notes a view holds. There can be too many to list just to see whether one has gone."""
+
+    number: int = 0
+    last_id: int = 0
+
+
 class Response(NamedTuple):
     """A reply, with the document that gave it where the question was put to each."""
 

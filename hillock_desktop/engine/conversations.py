@@ -1,9 +1,11 @@
 """Conversations, kept in the vault by scope. An answer lasts only as long as the sentences that it quotes."""
 
-from hillock_desktop.domain.conversations import Conversation, Turn
-from hillock_desktop.domain.documents import Document, View
+import sys
+
+from hillock_desktop.domain.conversations import Conversation, Notes, Turn
+from hillock_desktop.domain.documents import View
 from hillock_desktop.domain.replies import Reply
-from hillock_desktop.store import conversations, documents
+from hillock_desktop.store import conversations
 from hillock_desktop.store.vault import Vault
 
 
@@ -21,9 +23,9 @@ class Conversations:
     def turns(self, conversation_id: int) -> list[Turn]:
         return conversations.turns(self._vault, conversation_id)
 
-    def askable(self, view: View) -> list[Document]:
-        """The files and notes that a conversation in this view can draw on."""
-        return documents.listed(self._vault, view)
+    def notes(self, view: View, up_to: int = sys.maxsize) -> Notes:
+        """Those that a conversation in this view can draw on, up to that id."""
+        return conversations.notes(self._vault, view, up_to)
 
     def add(self, view: View, conversation_id: int | None, turn: Turn, offered: bool = False) -> tuple[int, int] | None:
         """Returns the ids of the conversation and the turn, if it was kept.

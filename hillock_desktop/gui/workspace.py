@@ -9,9 +9,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from hillock_desktop.domain.documents import SHARED, View
+from hillock_desktop.domain.documents import SHARED, Document, View
 from hillock_desktop.domain.replies import Mode
 from hillock_desktop.gui.kit.bridge import Bridge
+from hillock_desktop.gui.kit.cards import CitationCard
 
 if TYPE_CHECKING:
     from hillock_desktop.engine.engine import Engine
@@ -31,6 +32,7 @@ class Workspace(QObject):
 
     # What a view asks of the window.
     open_citation = Signal(object)  # a Citation; one without sentences opens its document at the start
+    expect_citation = Signal(object)  # a Citation that is likely to be opened next
     ask = Signal(str)  # a question made of a document's words, so it is erased with its answer
     ask_documents = Signal(object)  # limit the next questions to these Documents
     show_entities = Signal(object)  # a tuple of entity ids, to be lit in the graph
@@ -51,12 +53,23 @@ class Workspace(QObject):
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._check_if_free)
         self._poll.start()
+        self.bridge.closing.connect(self.closing)
         self.bridge.wrote.connect(self.check_version)
         engine.events.subscribe(lambda event: self.bridge.post(partial(self.engine_event.emit, event)))
 
     @property
     def view(self) -> View:
         return View(frozenset({self.scope} - {SHARED}), self.all_scopes)
+
+    def sees(self, document: Document) -> bool:
+        return self.all_scopes or document.scope in (SHARED, self.scope)
+
+    def linked(self, card: CitationCard) -> CitationCard:
+        """Has the card open its citation."""
+        citation = card.citation
+        card.pressed.connect(lambda: self.open_citation.emit(citation))
+        card.hovered.connect(lambda: self.expect_citation.emit(citation))
+        return card
 
     def set_scope(self, scope: str, all_scopes: bool = False) -> None:
         if (scope, all_scopes) != (self.scope, self.all_scopes):
@@ -68,7 +81,6 @@ class Workspace(QObject):
         self.mode_changed.emit()
 
     def close(self) -> None:
-        self.closing.emit()
         self._poll.stop()
         self.bridge.close()
 

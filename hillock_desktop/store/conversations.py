@@ -9,10 +9,10 @@ from typing import Any
 import apsw
 
 from hillock_desktop.domain.blocks import Mark
-from hillock_desktop.domain.conversations import Conversation, Response, Turn
+from hillock_desktop.domain.conversations import Conversation, Notes, Response, Turn
 from hillock_desktop.domain.documents import SHARED, View
 from hillock_desktop.domain.replies import Citation, Reply, Status, Step
-from hillock_desktop.store import erasure
+from hillock_desktop.store import erasure, views
 from hillock_desktop.store.rows import id_list, select_rows
 from hillock_desktop.store.vault import Vault
 
@@ -55,6 +55,12 @@ def _holds(conversation: list[Turn], words: list[str]) -> bool:
 def latest_view(vault: Vault) -> View:
     row = vault.db.execute("SELECT scope, all_scopes FROM conversations ORDER BY updated_at DESC LIMIT 1").get
     return View(frozenset({row[0]} - {SHARED}), bool(row[1])) if row else View()
+
+
+def notes(vault: Vault, view: View, up_to: int) -> Notes:
+    visible, params = views.visible(view)
+    sql = f"SELECT count(*), coalesce(max(d.id), 0) FROM documents d WHERE d.is_note AND {visible} AND d.id <= ?"
+    return Notes(*vault.db.execute(sql, (*params, up_to)).get)
 
 
 def turns(vault: Vault, conversation_id: int) -> list[Turn]:

@@ -142,6 +142,16 @@ def test_forgetting_a_document_takes_its_answers_off_the_screen(stocked):
     assert not stocked.desk.shows_source
 
 
+def test_a_note_is_asked_and_forgotten_from_the_conversation(window):
+    ask(window, "/remember The spare key is kept by Odile Brasseur.")
+    note = ask(window, "Who keeps the spare key?").cards[0].citation.document
+    ask(window, f"/forget {note.split()[-1]}")
+    press(dialog(window), "Go ahead")
+    until(lambda: "Erased" in window.toast.text.text())
+    settle(window.desk.workspace)
+    assert "Brasseur" not in shown_text(window)
+
+
 def test_slash_commands_complete_and_run(stocked):
     edit = stocked.desk.ask.composer.edit
     QTest.keyClicks(edit, "/doc")

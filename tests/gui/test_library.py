@@ -64,6 +64,15 @@ def test_a_damaged_file_is_explained_and_stops_no_other(window, make_pdf, tmp_pa
     until(lambda: page.selected[0].error in shown_text(page))
 
 
+def test_what_went_wrong_or_elsewhere_is_said_in_any_view(window, tmp_path):
+    (tmp_path / "cut.pdf").write_bytes(b"%PDF-1.7 and no more")
+    (tmp_path / "own.md").write_text("---\nentity_id: Halcyon\n---\nThe quay is long.")
+    drop(window, tmp_path / "cut.pdf", tmp_path / "own.md")
+    finish_ingest(window.desk.workspace)
+    told = window.toast.text.text()
+    assert "cut.pdf: " in told and "own.md: It is in the scope “Halcyon”" in told
+
+
 def test_cancel_then_retry(window, make_pdf):
     page, workspace = library_of(window), window.desk.workspace
     with workspace.engine.pipeline.paused():

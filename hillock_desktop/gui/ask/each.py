@@ -10,6 +10,7 @@ from hillock_desktop.gui.kit.widgets import STRETCH, button, column, counted, la
 from hillock_desktop.gui.workspace import Workspace
 
 VISIBLE_ROWS = 10
+HEADER_HEIGHT = 34
 
 
 class EachTable(QWidget):
@@ -26,7 +27,8 @@ class EachTable(QWidget):
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.Fixed)
-        self.table.setColumnWidth(2, 120)
+        self.table.horizontalHeader().setFixedHeight(HEADER_HEIGHT)
+        self.table.setColumnWidth(2, 150)
         self.table.clicked.connect(self._open)
         self.table.activated.connect(self._open)
         self.summary = label("", "eyebrow")
@@ -58,7 +60,7 @@ class EachTable(QWidget):
 
     def _fit(self) -> None:
         rows = min(len(self.responses), VISIBLE_ROWS)
-        self.table.setFixedHeight(44 + rows * self.table.verticalHeader().defaultSectionSize())
+        self.table.setFixedHeight(HEADER_HEIGHT + 12 + rows * self.table.verticalHeader().defaultSectionSize())
         self.summary.setText(f"ANSWERED IN {self._answered} OF {counted(len(self.responses), 'document').upper()}")
 
     def _open(self, index: QModelIndex) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from hillock_desktop.domain.conversations import Turn, to_markdown
+from hillock_desktop.domain.conversations import Notes, Turn, to_markdown
 from hillock_desktop.domain.documents import Document, Stage
 from hillock_desktop.gui.ask.composer import Composer
 from hillock_desktop.gui.ask.dialogue import Dialogue
@@ -25,6 +25,7 @@ class AskPage(Page):
         super().__init__(workspace)
         self.dialogue = Dialogue(workspace)
         self.documents: list[Document] = []
+        self._notes = Notes()
         self.limit: list[Document] = []
         self.welcome, self.transcript = Welcome(workspace), Transcript(workspace)
         self.composer = Composer(self._pick_documents)
@@ -99,23 +100,25 @@ class AskPage(Page):
             self.workspace.notify.emit("Ask something first; there is nothing to export yet.")
 
     def refresh(self) -> None:
-        engine, view = self.workspace.engine, self.workspace.view
+        engine, view, known = self.workspace.engine, self.workspace.view, self._notes
 
-        def load() -> tuple[list[Document], bool]:
-            askable = engine.conversations.askable(view)
-            files = [] if askable else engine.library.documents(view)
-            return askable, any(each.stage is Stage.QUEUED and not each.error for each in files)
+        def load() -> tuple[list[Document], int, Notes]:
+            still_there = engine.conversations.notes(view, up_to=known.last_id).number
+            return engine.library.documents(view), known.number - still_there, engine.conversations.notes(view)
 
         self.workspace.run(self, load, lambda found: self._show_documents(*found), key="documents")
 
-    def _show_documents(self, documents: list[Document], reading: bool) -> None:
-        lost = {each.id for each in self.documents} - {each.id for each in documents}
-        self.documents = documents
-        self.welcome.show_documents(documents, reading)
-        if lost:
-            lineages = {each.lineage for each in documents}
+    def _show_documents(self, files: list[Document], lost_notes: int, notes: Notes) -> None:
+        readable = [each for each in files if each.stage > Stage.QUEUED]
+        lost_files = {each.id for each in self.documents} - {each.id for each in readable}
+        self.documents, self._notes = readable, notes
+        self.welcome.show_documents(files, notes.number > 0)
+        if lost_files or lost_notes:
+            lineages = {each.lineage for each in readable}
             self.limit_to([each for each in self.limit if each.lineage in lineages])
             self._reload()
+        elif self.transcript.turns:
+            self._show_turns()
 
     def _reload(self) -> None:
         """Show what the vault has kept, so that nothing erased stays on the screen."""
@@ -132,7 +135,7 @@ class AskPage(Page):
         self.workspace.run(self, lambda: engine.conversations.turns(dialogue.id or 0), show, key="turns", lane=lane)
 
     def _enter_scope(self) -> None:
-        self.documents = []
+        self.documents, self._notes = [], Notes()
         self.composer.edit.history.clear()
         self.limit_to([])
         self.open_conversation(None)

@@ -35,7 +35,8 @@ class ReplyView(QWidget):
         self.why_panel: WhyPanel | None = None
         icon, color, verdict = VERDICTS[reply.status]
         text = headline(reply)
-        self.text = label(text, "answer" if len(text) <= SHORT_ANSWER else "prose", wrap=True, selectable=True)
+        is_short = len(text) <= SHORT_ANSWER and reply.status is not Status.CONFLICT
+        self.text = label(text, "answer" if is_short else "prose", wrap=True, selectable=True)
         self.stop = button("Stop wording", icon="circle-stop", role="quiet")
         self._layout = column(row(glyph(icon, color, 14), label(verdict, "eyebrow"), STRETCH, spacing=5), self.text)
         self.setLayout(self._layout)
@@ -84,8 +85,7 @@ class ReplyView(QWidget):
         note = citation.role if citation.role in SUPPORTING else ""
         previous = self.cards[-1].citation if self.cards else None
         brief = note in ("header", "scale") and previous is not None and previous.document_id == citation.document_id
-        card = CitationCard(citation, near=near, note=note, brief=brief)
-        card.pressed.connect(lambda: self._workspace.open_citation.emit(citation))
+        card = self._workspace.linked(CitationCard(citation, near=near, note=note, brief=brief))
         self.cards.append(card)
         return card
 

@@ -80,9 +80,7 @@ def _shown(workspace: Workspace, output: Output) -> QWidget:
     text.setAlignment(Qt.AlignmentFlag.AlignTop)
     layout = column(panel(row(text, margins=12), "well"), spacing=6)
     for citation in output.citations[:MOST_CITATIONS]:
-        card = CitationCard(citation)
-        card.pressed.connect(lambda citation=citation: workspace.open_citation.emit(citation))
-        layout.addWidget(card)
+        layout.addWidget(workspace.linked(CitationCard(citation)))
     if output.entities:
         show = button(
             "Show in graph", lambda: workspace.show_entities.emit(output.entities), icon="waypoints", role="quiet"

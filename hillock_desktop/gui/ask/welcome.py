@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from hillock_desktop.domain.documents import Document
+from hillock_desktop.domain.documents import Document, Stage
 from hillock_desktop.domain.locations import resources
 from hillock_desktop.gui.kit.cards import QuestionCard
 from hillock_desktop.gui.kit.icons import app_icon
-from hillock_desktop.gui.kit.widgets import STRETCH, button, centred, column, counted, label, panel, row
+from hillock_desktop.gui.kit.widgets import STRETCH, button, centred, column, label, panel, row
 from hillock_desktop.gui.workspace import Workspace
 
 SAMPLE = resources() / "sample" / "Larkspur briefing.pdf"
@@ -56,10 +56,12 @@ class Welcome(QWidget):
         self._start.hide()
         self.to_try.hide()
 
-    def show_documents(self, documents: Sequence[Document], reading: bool) -> None:
+    def show_documents(self, files: Sequence[Document], has_notes: bool) -> None:
         promise = "Every answer comes with the sentence that proves it. Where there is none, Hillock says so."
-        if documents:
-            self.title.setText(f"Ask {counted(len(documents), 'document')}" if documents[1:] else "Ask your document")
+        readable = [each.name for each in files if each.stage > Stage.QUEUED]
+        reading = any(each.stage is Stage.QUEUED and not each.error for each in files)
+        if readable or has_notes:
+            self.title.setText("Ask your documents")
             self.body.setText(promise)
         elif reading:
             self.title.setText("Reading…")
@@ -67,5 +69,5 @@ class Welcome(QWidget):
         else:
             self.title.setText("Drop your documents here")
             self.body.setText(f"PDFs, scans, Office files or whole folders. They stay on this computer. {promise}")
-        self._start.setVisible(not documents and not reading)
-        self.to_try.setVisible(any(document.name == SAMPLE.name for document in documents))
+        self._start.setVisible(not (readable or has_notes or reading))
+        self.to_try.setVisible(SAMPLE.name in readable)

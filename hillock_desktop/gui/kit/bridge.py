@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 class Bridge(QObject):
     failed = Signal(str)  # a failure that no caller asked to handle
     wrote = Signal()
+    closing = Signal()
     _arrived = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -95,6 +96,7 @@ class Bridge(QObject):
 
     def close(self) -> None:
         """Drop the reads that wait and finish the writes. Closing the engine ends what runs on the slow lanes."""
+        self.closing.emit()
         self._closed = True
         for lane, pool in self._lanes.items():
             pool.shutdown(wait=lane not in ("pages", "long"), cancel_futures=lane != "write")

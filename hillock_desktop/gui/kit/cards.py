@@ -3,7 +3,7 @@
 import html
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QEnterEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLayout
 
 from hillock_desktop.domain.conversations import MARK_NAMES, position, reference
@@ -14,6 +14,7 @@ from hillock_desktop.gui.kit.widgets import STRETCH, ElidedLabel, column, glyph,
 
 class LinkCard(QFrame):
     pressed = Signal()
+    hovered = Signal()
 
     def __init__(self, layout: QLayout, name: str, role: str = "link-card") -> None:
         super().__init__()
@@ -21,6 +22,9 @@ class LinkCard(QFrame):
         self.setAccessibleName(name)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.hovered.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.accept()

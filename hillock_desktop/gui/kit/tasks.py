@@ -56,6 +56,7 @@ class TaskDialog(Dialog):
             if then:
                 then(result)
 
+        bridge.closing.connect(self.reject)
         self.open()
         bridge.run(self, work, done, self._fail, lane="long")
 

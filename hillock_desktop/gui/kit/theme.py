@@ -109,7 +109,7 @@ def apply(app: QApplication, appearance: str = "system") -> None:
         app.setFont(font())
     folder = resources() / "window"
     sheet = Template((folder / "style.qss").read_text(encoding="utf-8"))
-    rules = sheet.substitute(asdict(_current), folder=folder.as_posix())
+    rules = sheet.substitute(asdict(_current), folder=folder.as_posix(), veil=f"#e6{_current.accent_soft[1:]}")
     if rules != app.styleSheet():
         app.setPalette(_palette(_current))
         app.setStyleSheet(rules)

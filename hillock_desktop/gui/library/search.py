@@ -59,7 +59,6 @@ class SearchResults(QStackedWidget):
 
     def _add(self, count: int) -> None:
         for citation in self.citations[len(self.cards) : len(self.cards) + count]:
-            card = CitationCard(citation)
-            card.pressed.connect(lambda citation=citation: self._workspace.open_citation.emit(citation))
+            card = self._workspace.linked(CitationCard(citation))
             self.cards.append(card)
             self._column.addWidget(card)

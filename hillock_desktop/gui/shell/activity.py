@@ -1,5 +1,7 @@
 """What the ingest is doing, at the foot of the sidebar."""
 
+from collections.abc import Container
+
 from PySide6.QtWidgets import QFrame
 
 from hillock_desktop.domain.events import Idle, Progress, Work
@@ -18,8 +20,10 @@ DOING = {
 
 
 class Activity(QFrame):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, nameable: Container[str]) -> None:
+        """A file outside `nameable` may belong to another scope, and goes unnamed."""
         super().__init__()
+        self._nameable = nameable
         self._latest: dict[Work, Progress] = {}
         self.doing, self.name = ElidedLabel("", "source", yields=True), ElidedLabel("", "caption", yields=True)
         self.bar = ProgressBar()
@@ -42,7 +46,7 @@ class Activity(QFrame):
             shown = next((each for each in under_way if each.done < each.total), event)
             count = f" {min(int(shown.done) + 1, shown.total):,} of {shown.total:,}" if shown.total > 1 else ""
             self.doing.setText(DOING[shown.work] + count)
-            self.name.setText(shown.name)
-            self.name.setToolTip(tooltip(shown.name))
+            self.name.setText(shown.name if shown.name in self._nameable else "In the background")
+            self.name.setToolTip(tooltip(self.name.text()))
             self.bar.show_share(shown.done, shown.total if shown.done else 0)
             self.show()

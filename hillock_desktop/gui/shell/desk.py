@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget
 
 from hillock_desktop.domain.documents import SHARED, Document
-from hillock_desktop.domain.replies import Citation, Reply
+from hillock_desktop.domain.replies import Citation
 from hillock_desktop.gui.ask.page import AskPage
 from hillock_desktop.gui.kit.tab_order import follow_layout
 from hillock_desktop.gui.kit.widgets import column, panel
 from hillock_desktop.gui.library import actions
 from hillock_desktop.gui.preferences import Panes, Preferences
+from hillock_desktop.gui.shell.activity import Activity
+from hillock_desktop.gui.shell.arrivals import Arrivals
 from hillock_desktop.gui.shell.pages import PAGES
-from hillock_desktop.gui.shell.passwords import PasswordPrompts
 from hillock_desktop.gui.shell.setup import ModelSetup
 from hillock_desktop.gui.shell.sidebar import Sidebar
 from hillock_desktop.gui.workspace import Page, Workspace
@@ -35,7 +35,8 @@ class Desk(QSplitter):
         self.workspace = workspace = Workspace(engine, self)
         latest = engine.conversations.latest_view()
         workspace.set_scope(min(latest.scopes, default=SHARED), latest.all_scopes)
-        self.sidebar, self.setup, self.stack = Sidebar(workspace), ModelSetup(workspace), QStackedWidget()
+        self.sidebar = Sidebar(workspace, Activity(workspace, Arrivals(self, workspace).names))
+        self.setup, self.stack = ModelSetup(workspace), QStackedWidget()
         self.ask = AskPage(workspace)
         self.pages: dict[str, Page] = {"Ask": self.ask}
         self.current = "Ask"
@@ -48,7 +49,6 @@ class Desk(QSplitter):
         self.setStretchFactor(1, 1)
         self._connect()
         self.ask.open_latest()
-        PasswordPrompts(self, workspace)
 
     def start(self) -> None:
         """Takes up the vault's background work and loads the models. Call it once the window shows."""
@@ -104,9 +104,6 @@ class Desk(QSplitter):
         self.sidebar.show()
         self.sidebar.conversations.focus_search()
 
-    def add_paths(self, paths: list[Path]) -> None:
-        actions.add(self, self.workspace, paths)
-
     def remember_layout(self, preferences: Preferences) -> None:
         preferences.panes = Panes(
             self.sizes()[0] or SIDEBAR_WIDTH, self.source_share, self.sidebar.isHidden(), self.current
@@ -132,12 +129,13 @@ class Desk(QSplitter):
         conversations.deleted.connect(self._leave_deleted)
         workspace.changed.connect(self._show_current_conversation)
         workspace.open_citation.connect(self._open_source)
-        workspace.answered.connect(self._prepare_source)
+        workspace.expect_citation.connect(self._prepare_source)
+        workspace.answered.connect(lambda reply: reply.citations and self._prepare_source(reply.citations[0]))
         workspace.ask.connect(lambda question: self.show_page("Ask").ask(question, offered=True))
         workspace.ask_documents.connect(self._ask_documents)
         workspace.show_entities.connect(lambda entities: self.show_page("Graph").light(entities))
         workspace.add_files.connect(lambda: actions.pick_files(self, workspace))
-        workspace.add_paths.connect(self.add_paths)
+        workspace.add_paths.connect(lambda paths: actions.add(self, workspace, paths))
 
     def _use_models(self) -> None:
         engine, view = self.workspace.engine, self.workspace.view
@@ -159,10 +157,10 @@ class Desk(QSplitter):
             self.setSizes([sidebar, round(room * (1 - self.source_share)), round(room * self.source_share)])
         self.source.open(citation)
 
-    def _prepare_source(self, reply: Reply) -> None:
+    def _prepare_source(self, citation: Citation) -> None:
         """Starts the page renderer on the cited file, so that a click on the citation does not wait for it."""
-        if reply.citations and not self.shows_source:
-            engine, document_id = self.workspace.engine, reply.citations[0].document_id
+        if self.source.isHidden():
+            engine, document_id = self.workspace.engine, citation.document_id
             prepare = lambda: engine.sources.has_pages(document_id) and engine.sources.page_sizes(document_id)  # noqa: E731
             self.workspace.run(self, prepare, failed=lambda _: None, key="prepare", lane="pages")
 

@@ -76,7 +76,7 @@ class Menus:
         self._add(menu, "Close the s&ource", Desk.close_source, "Ctrl+W")
 
     def _help(self, menu: QMenu) -> None:
-        self._add(menu, "Add the &sample document", lambda desk: desk.add_paths([SAMPLE]))
+        self._add(menu, "Add the &sample document", lambda desk: desk.workspace.add_paths.emit([SAMPLE]))
         about = add_action(menu, "&About Hillock", lambda: AboutDialog(self._window).open())
         about.setMenuRole(QAction.MenuRole.AboutRole)
 

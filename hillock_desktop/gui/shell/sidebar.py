@@ -16,7 +16,7 @@ from hillock_desktop.gui.workspace import Workspace
 class Sidebar(QFrame):
     page_chosen = Signal(str)
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, activity: Activity) -> None:
         super().__init__()
         path = workspace.engine.vault.path
         emblem = label()
@@ -35,7 +35,7 @@ class Sidebar(QFrame):
             each.setCheckable(True)
             each.clicked.connect(lambda _=False, title=title: self.page_chosen.emit(title))
             group.addButton(each)
-        self.conversations, self.activity = ConversationList(workspace), Activity(workspace)
+        self.conversations, self.activity = ConversationList(workspace), activity
         views = column(*self.buttons.values(), spacing=1)
         layout = column(
             top, self.scopes, 10, views, 14, self.conversations, 4, self.activity, spacing=0, margins=(10, 0, 10, 10)

@@ -119,7 +119,7 @@ class MainWindow(QMainWindow):
         self._unopened += [path for path in paths if path not in vaults]
         if self.desk and self._unopened:
             files, self._unopened = self._unopened, []
-            self.desk.add_paths(files)
+            self.desk.workspace.add_paths.emit(files)
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -177,6 +177,7 @@ class MainWindow(QMainWindow):
         workspace.notify.connect(self.toast.tell)
         workspace.bridge.failed.connect(lambda message: self.toast.tell(message, is_error=True))
         workspace.engine_event.connect(self._show_notice)
+        workspace.scope_changed.connect(self.toast.clear)
         desk.sidebar.settings.clicked.connect(lambda: self.open_settings())
         self.preferences.remember_vault(self.path)
         self._show(desk)

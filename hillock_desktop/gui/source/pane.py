@@ -189,10 +189,9 @@ class SourcePane(QWidget):
 
         def is_visible() -> bool:
             try:
-                scope = engine.library.document(citation.document_id).scope
+                return workspace.sees(engine.library.document(citation.document_id))
             except BadRequest:
                 return False
-            return workspace.all_scopes or scope in ("", workspace.scope)
 
         workspace.run(self, is_visible, lambda ok: ok or self.citation is not citation or self.dismiss(), key="gone")
 
