@@ -42,7 +42,19 @@ def with_weights(graph: Path, weights: Path) -> onnx.ModelProto:
     return model
 
 
+def _share_matrices(graph: onnx.GraphProto) -> None:
+    """A matrix that is used twice is reached through an Identity node, behind which it would stay in float32."""
+    matrices = {tensor.name for tensor in graph.initializer if len(tensor.dims) == 2}
+    aliases = [node for node in graph.node if node.op_type == "Identity" and node.input[0] in matrices]
+    originals = {node.output[0]: node.input[0] for node in aliases}
+    for node in aliases:
+        graph.node.remove(node)
+    for node in graph.node:
+        node.input[:] = [originals.get(name, name) for name in node.input]
+
+
 def _quantize(model: onnx.ModelProto, target: Path) -> None:
+    _share_matrices(model.graph)
     logging.disable(logging.WARNING)  # the quantizer advises, on the root logger, a step that the export has done
     try:
         plain = [node.name for node in model.graph.node if not node.name.endswith(":blockwise")]

@@ -18,6 +18,18 @@ _HEDGES = frozenset(
 )
 _CONDITIONS = frozenset({"if", "unless", "provided", "except", "until"})
 # Other ways to say each, where the verb is the same.
+_ALSO_DENIALS = _DENIALS | {
+    "unable",
+    "fail",
+    "refuse",
+    "decline",
+    "prohibit",
+    "forbid",
+    "ban",
+    "bar",
+    "exclude",
+    "deny",
+}
 _ALSO_HEDGES = _HEDGES | {"allow", "permit", "entitle", "able", "free", "right", "possible", "allege", "report"}
 _ALSO_CONDITIONS = _CONDITIONS | {"when", "only", "long", "once", "without", "before", "who", "that", "case"}
 # Words that set a bound, which a wording may not bring in unless the evidence has one that points the same way.
@@ -65,7 +77,10 @@ def _verbs(text: Doc) -> Iterator[Token]:
 
 def _difference(verb: Token, original: Token, said: set[str]) -> str | None:
     around = _qualifiers(original)
-    if bool(around & _DENIALS) != bool(_qualifiers(verb) & _DENIALS):
+    is_denied = bool(_qualifiers(verb) & _DENIALS)
+    # Evidence can say "not" in many ways and places. Where it has one, entailment judges a wording's new "not".
+    has_denial = any(token.lemma_.lower() in _ALSO_DENIALS for token in original.doc)
+    if (around & _DENIALS and not is_denied) or (is_denied and not has_denial):
         return "negation"
     if around & _HEDGES and not around & _DENIALS and not said & _ALSO_HEDGES:
         return "hedge"
