@@ -2,7 +2,9 @@
 
 import re
 
-from hillock_desktop.answering.reasoning import english, fitting
+from hillock_desktop.answering.reasoning import english, fitting, values
+from hillock_desktop.answering.reasoning.comparing import is_ranking
+from hillock_desktop.answering.reasoning.focus import Focus
 from hillock_desktop.answering.reasoning.links import Link, Wanted, by_verb
 from hillock_desktop.answering.reasoning.skeleton import Skeleton
 from hillock_desktop.answering.reasoning.telling import statement
@@ -74,11 +76,27 @@ def objection(graph: Graph, question: str, reply: Reply, link: Link | None, enti
 
 
 def one_sided(skeleton: Skeleton, reply: Reply) -> str | None:
-    """A yes or no on how two things compare needs evidence of both."""
-    if reply.answer not in ("yes", "no") or _COMPARING.isdisjoint(skeleton.words):
+    """An answer on how two things compare needs evidence of both."""
+    is_verdict = reply.answer in ("yes", "no") and not _COMPARING.isdisjoint(skeleton.words)
+    if not is_verdict and not is_ranking(skeleton):
         return None
     absent = [name.text for name in skeleton.names if not is_in_document(name, reply)]
     return f"The closest passage does not mention “{absent[0]}”." if absent else None
+
+
+def off_focus(graph: Graph, asked: Focus, reply: Reply) -> str | None:
+    """Readers stop at the thing described: asked in what city a company is based, they give the company."""
+    answer, evidence = reply.answer or "", reply.citations[0]
+    owners = graph.owners([name_key(answer)]).get(name_key(answer), ())
+    kinds = {entity.kind for entity in graph.entities(owners).values()}
+    if asked.kind == "nationality" and not values.countries(answer) and EntityKind.PERSON in kinds:
+        return "The closest passage gives no nationality."
+    is_no_place = kinds == {EntityKind.PERSON} or all(map(values.is_nationality, answer.split()))
+    if asked.kind in ("city", "town", "state", "county") and is_no_place and asked.kind not in evidence.quote.lower():
+        return f"The closest passage names no {asked.kind} for that."
+    if asked.is_nested and asked.tail and asked.tail.isdisjoint(english.roots(f"{evidence.section} {reply.text}")):
+        return "The closest passage answers only the first step of the question."
+    return None
 
 
 def _tells_of(predicate: str, reply: Reply) -> bool:

@@ -82,6 +82,11 @@ def comparison(skeleton: Skeleton, grammar: Grammar) -> Comparison | None:
     return reader.sameness() or reader.ranking() or reader.each()
 
 
+def is_ranking(skeleton: Skeleton) -> bool:
+    """Whether it asks which of two named things has more of something, in whatever words."""
+    return bool(re.search(rf"{NAME} (?:, )?or (?:the )?{NAME}$", skeleton.text)) and _is_comparative(skeleton.text)
+
+
 class _Reader:
     def __init__(self, skeleton: Skeleton, grammar: Grammar) -> None:
         self._skeleton, self._grammar = skeleton, grammar
@@ -236,7 +241,8 @@ class _Reader:
         if counted := re.fullmatch(rf"(?:({_AUX}) )??([a-z]+) (?:the )?({'|'.join(_MORE)})(?: (.+))?", claim):
             what = f"many {self._skeleton.spelt(counted[4])}" if counted[4] else "much"
             verb = {"has": "have", "had": "have"}.get(counted[2]) or english.base_form(counted[2]) or counted[2]
-            if verb not in english.BE:
+            is_countable = not counted[4] or any(singular(word) != word for word in counted[4].split())
+            if verb not in english.BE and is_countable:
                 question = f"How {what} {'did' if english.is_past(counted[2]) else 'does'} {{}} {verb}?"
                 return Scale.AMOUNT, (Link(question),), _MORE[counted[3]]
         if (had := re.fullmatch(r"(?:does )?(?:has|have|had) (?:the |an? )?([a-z]+) (.+)", claim)) and had[

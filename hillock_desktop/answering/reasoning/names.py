@@ -36,7 +36,10 @@ def shared_name(skeleton: Skeleton) -> Naming | None:
     """A name that stands for several people, or in short for several organisations."""
     for naming in skeleton.names:
         fitting = [entity for entity in naming.entities if entity.kind is not EntityKind.CONCEPT]
-        if len({name_key(entity.name) for entity in fitting} - {name_key(naming.text)}) > 1:
+        if (
+            not naming.text.isupper()
+            and len({name_key(entity.name) for entity in fitting} - {name_key(naming.text)}) > 1
+        ):
             return naming
     return None
 

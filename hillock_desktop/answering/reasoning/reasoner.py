@@ -4,21 +4,24 @@ from dataclasses import replace
 from functools import lru_cache
 
 from hillock_desktop.answering.lookup import Lookup
-from hillock_desktop.answering.reasoning import checks, english, links, names, profiles
-from hillock_desktop.answering.reasoning.comparing import comparison
+from hillock_desktop.answering.reasoning import bridges, checks, english, links, names, profiles
+from hillock_desktop.answering.reasoning.comparing import Each, comparison
 from hillock_desktop.answering.reasoning.comparisons import compare
+from hillock_desktop.answering.reasoning.focus import focus
 from hillock_desktop.answering.reasoning.grammar import Description, Grammar, Term
 from hillock_desktop.answering.reasoning.skeleton import Skeleton, fold
 from hillock_desktop.answering.reasoning.telling import Node, gathered
-from hillock_desktop.answering.reasoning.walker import WIDEST, Gap, Walker
-from hillock_desktop.domain.documents import Stage, View
+from hillock_desktop.answering.reasoning.walker import WIDEST, Gap, Setting, Walker
+from hillock_desktop.domain.documents import View
 from hillock_desktop.domain.facts import EntityKind
 from hillock_desktop.domain.replies import Reply, Status, refusal
 from hillock_desktop.domain.words import content_words
 from hillock_desktop.models.runtime import Models
+from hillock_desktop.retrieval.terms import Vocabulary
 from hillock_desktop.store import documents
 from hillock_desktop.store.graph import Graph
 from hillock_desktop.store.vault import Vault
+from hillock_desktop.store.views import visible
 
 
 class Reasoner:
@@ -26,7 +29,7 @@ class Reasoner:
 
     def __init__(self, vault: Vault, models: Models, lookup: Lookup, *, use_graph: bool = True) -> None:
         self._vault, self._models, self._lookup, self._use_graph = vault, models, lookup, use_graph
-        self._unread = lru_cache(maxsize=4)(self._without_facts)
+        self._settings = lru_cache(maxsize=4)(self._setting)
 
     def graph(self, view: View) -> Graph:
         return Graph(self._vault, view if self._use_graph else replace(view, documents=frozenset()))
@@ -47,10 +50,13 @@ class Reasoner:
         return _Case(walker, _folded(walker, question)).from_facts()
 
     def _walker(self, view: View) -> Walker:
-        return Walker(self.graph(view), self._lookup, view, self._unread(view, self._vault.version()))
+        return Walker(self.graph(view), self._settings(view, self._vault.version()))
 
-    def _without_facts(self, view: View, _version: int) -> frozenset[int]:
-        return frozenset(each.id for each in documents.listed(self._vault, view) if each.stage < Stage.FACTS)
+    def _setting(self, view: View, _version: int) -> Setting:
+        condition, params = visible(view)
+        unread = documents.where(self._vault, f"{condition} AND NOT d.facts_written", params)
+        ids = frozenset(document.id for document in unread)
+        return Setting(view, self._models, self._lookup, Vocabulary(self._vault, view), ids)
 
 
 def _folded(walker: Walker, question: str) -> Skeleton:
@@ -62,6 +68,8 @@ class _Case:
         self._walker, self._skeleton, self._question = walker, skeleton, skeleton.question
         self._grammar = Grammar(skeleton)
         self._term = self._grammar.whole()
+        self._focus = focus(skeleton)
+        self._is_off_focus = False
 
     def answer(self) -> Reply:
         if reply := self.from_facts():
@@ -69,10 +77,24 @@ class _Case:
         if asked := comparison(self._skeleton, self._grammar):
             reply = compare(self._walker, asked)
             options = [option.name.text for option in asked.options]
-            return reply if reply.has_answer else self._stated_outright(reply, " ".join(options))
+            reply = reply if reply.has_answer else self._stated_outright(reply, " ".join(options))
+            return (
+                bridges.answer(self._walker, self._skeleton)
+                if not reply.has_answer and isinstance(asked, Each)
+                else None
+            ) or reply
         if self._term and len(self._term.links) > 1 and all(link.hops for link in self._term.links[:-1]):
             return self._chain(self._term)
-        return self._looked_up()
+        reply = self._looked_up()
+        return (
+            bridges.answer(self._walker, self._skeleton) if reply.closest and self._may_take_two() else None
+        ) or reply
+
+    def _may_take_two(self) -> bool:
+        if self._term and len(self._term.links) < 2:
+            return False
+        is_nested = self._focus is not None and self._focus.is_nested
+        return is_nested or len(self._skeleton.names) > 1 or " of the " in self._question or self._is_off_focus
 
     def from_facts(self) -> Reply | None:
         term, walker = self._term, self._walker
@@ -156,6 +178,11 @@ class _Case:
             link, entity = self._term.links[0], self._walker.start(self._term.name).entity
         reason = checks.objection(self._walker.graph, self._question, reply, link, entity)
         reason = reason or checks.one_sided(self._skeleton, reply)
+        if not reason and self._focus and reply.answer not in ("yes", "no"):
+            reason = checks.off_focus(self._walker.graph, self._focus, reply)
+            if not reason and self._focus.is_nested and self._skeleton.names:
+                reason = bridges.half_answered(self._walker, self._question, reply)
+            self._is_off_focus = bool(reason)
         self._walker.note(f"graph check: {reason or 'no objection'}")
         return refusal(reason, reply.citations[:3]) if reason else reply
 

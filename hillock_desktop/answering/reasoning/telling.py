@@ -70,7 +70,7 @@ def statement(fact: Fact, quote: str = "") -> str:
         text = f"{fact.subject} {fact.label} {fact.object}"
     else:
         text = f"The {fact.label} of {fact.subject} is {fact.object}"
-    if fact.time and fact.time not in fact.object:
+    if fact.time and fact.time not in fact.object and (fact.predicate != IS or fact.time[0].islower()):
         text += f" {fact.time}" if fact.time[0].islower() else f" {_preposition(fact.time)} {fact.time}"
     if fact.standing is Standing.CORRECTED:
         text += ", as you corrected it"

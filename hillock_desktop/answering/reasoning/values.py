@@ -107,3 +107,7 @@ def agree(first: str, second: str, wanted: Wanted) -> bool:
         return one.start < other.end and other.start < one.end
     mine, theirs = set(name_key(first).split()), set(name_key(second).split())
     return mine <= theirs or theirs <= mine
+
+
+def is_nationality(text: str) -> bool:
+    return text in COUNTRY_OF

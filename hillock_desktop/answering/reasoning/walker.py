@@ -16,7 +16,9 @@ from hillock_desktop.domain.facts import Entity, EntityKind, Fact, Naming
 from hillock_desktop.domain.names import name_key
 from hillock_desktop.domain.predicates import IS
 from hillock_desktop.domain.replies import Reply, Status, Step, refusal
+from hillock_desktop.models.runtime import Models
 from hillock_desktop.retrieval import chains
+from hillock_desktop.retrieval.terms import Vocabulary
 from hillock_desktop.store import facts as stored
 from hillock_desktop.store import terms
 from hillock_desktop.store.graph import Graph
@@ -40,13 +42,23 @@ class Gap:
         return replace(reply, entities=self.reached.path)
 
 
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What all questions in one view share, until the vault changes."""
+
+    view: View
+    models: Models
+    lookup: Lookup
+    vocabulary: Vocabulary
+    unread: frozenset[int]  # documents that can be asked, but whose facts are still to come
+
+
 class Walker:
     """For one question. It keeps the trace of what it did."""
 
-    def __init__(self, graph: Graph, lookup: Lookup, view: View, unread: frozenset[int]) -> None:
-        self.graph, self.lookup, self.view = graph, lookup, view
+    def __init__(self, graph: Graph, setting: Setting) -> None:
+        self.graph, self.setting, self.view = graph, setting, setting.view
         self.trace: list[Step] = []
-        self._unread = unread  # documents that can be asked, but whose facts are still to come
         self._about: dict[int, list[Fact]] = {}
         self._clock = time.perf_counter()
 
@@ -55,7 +67,7 @@ class Walker:
         self.trace.append(Step(stage, (self._clock - before) * 1000, tuple((n.text, n.confidence) for n in nodes[:8])))
 
     def look_up(self, question: str) -> Reply:
-        reply = self.lookup.answer(question, self.view)
+        reply = self.setting.lookup.answer(question, self.view)
         self.trace += reply.trace
         self._clock = time.perf_counter()
         return reply
@@ -67,7 +79,8 @@ class Walker:
 
     def descriptions(self, entity: Entity) -> list[Fact]:
         """What it is said to be."""
-        return [f for f in self.about(entity) if f.predicate == IS and f.subject_id == entity.id and f.is_asserted]
+        found = [f for f in self.about(entity) if f.predicate == IS and f.subject_id == entity.id and f.is_asserted]
+        return sorted(found, key=lambda fact: fact.document_id != entity.documents[0])
 
     def start(self, name: Naming) -> Node:
         if len(name.entities) != 1:
@@ -103,13 +116,17 @@ class Walker:
     def read(self, node: Node, question: str, link: Link | None = None) -> list[Node]:
         """The reader's answer to a question about the node, from the documents that name it."""
         view = (
-            replace(self.view, documents=frozenset(node.entity.documents) | self._unread) if node.entity else self.view
+            replace(self.view, documents=frozenset(node.entity.documents) | self.setting.unread)
+            if node.entity
+            else self.view
         )
-        reply = self.lookup.answer(question, view)
+        reply = self.setting.lookup.answer(question, view)
         found = []
         is_sound = reply.has_answer and checks.is_about(self.graph, reply, node.text, node.entity)
         if is_sound and reply.answer and not checks.objection(self.graph, question, reply, link, node.entity):
-            evidence = Evidence(f"{question} {reply.answer}", reply.text, reply.citations)
+            evidence = Evidence(
+                f"{question} {reply.answer}", re.sub(r"^(?:Yes|No)\. ", "", reply.text), reply.citations
+            )
             far = node.then(reply.answer, None, evidence, reply.confidence)
             found = [replace(far, disputed=True) if reply.status is Status.CONFLICT else far]
         self.note(f"reader: {question}", found)
@@ -130,12 +147,17 @@ class Walker:
 
     def _is_in_unread(self, node: Node) -> bool:
         """Then the graph may hold only one side of the matter."""
-        unread = replace(self.view, documents=self._unread)
-        return bool(self._unread and terms.frequency(self.graph.vault, unread, (node.text,), 1))
+        unread = replace(self.view, documents=self.setting.unread)
+        return bool(self.setting.unread and terms.frequency(self.graph.vault, unread, (node.text,), 1))
 
     def _by_path_vectors(self, start: Node, links: Sequence[Link]) -> list[Node]:
         """The vectors only propose: each fact of a path has to pass as a hop of its own."""
-        if self._unread or not start.entity or len(links) not in (2, 3) or any(len(link.hops) != 1 for link in links):
+        if (
+            self.setting.unread
+            or not start.entity
+            or len(links) not in (2, 3)
+            or any(len(link.hops) != 1 for link in links)
+        ):
             return []
         proposed = chains.propose(self.graph, start.entity.id, [link.hops[0] for link in links])
         nodes = [start]
