@@ -13,7 +13,7 @@ from hillock_desktop.formats.pdf.lists import item_depths
 from hillock_desktop.formats.pdf.marks import is_proposal, with_amendments
 from hillock_desktop.formats.pdf.paragraphs import Paragraph
 from hillock_desktop.formats.pdf.parts import with_parts
-from hillock_desktop.formats.pdf.sheet import BOLD, ITALIC, STRUCK, UNDERLINED, Span
+from hillock_desktop.formats.pdf.sheet import BOLD, ITALIC, STRUCK, UNDERLINED, Span, pieces
 from hillock_desktop.formats.pdf.tables import Table
 from hillock_desktop.formats.pdf.wraps import Unwrapped, Vocabulary, unwrapped
 
@@ -91,7 +91,7 @@ def _table_blocks(table: Table, vocabulary: Vocabulary, mark: Mark) -> Iterator[
         text = " ".join(cell.text for cell, (at, _) in zip(cells, row.cells, strict=True) if at not in row.borrowed)
         if row.kind is not Kind.ROW:
             cells = tuple(Cell("", name) for name in names if name and row.kind is Kind.HEADER)
-        marks = mark | Mark.OCR * row.ocr | Mark.STRUCK * row.struck if row.ocr or row.struck else mark
+        marks = mark | row.marks if row.marks else mark
         yield Block(
             row.kind, text, row.box.page, row.level, cells=cells, boxes=(row.box._replace(end=len(text)),), marks=marks
         )
@@ -123,7 +123,7 @@ def _paragraph_blocks(paragraph: Paragraph, whole: Unwrapped, blank: Block, voca
         yield block(blank.kind, lines, whole, marks)
         return
     # Struck words must not stand in a sentence beside those that replace them.
-    kept, struck = ([piece for line in lines for piece in _pieces(line, flag)] for flag in (b"\0", b"\1"))
+    kept, struck = pieces(lines, struck=False), pieces(lines, struck=True)
     if struck and sum(len(piece.text) for piece in kept) > len(marker(lines[0].text)) + 1:
         yield block(blank.kind, kept, unwrapped(kept), marks | Mark.AMENDED)
         yield block(Kind.ASIDE, struck, unwrapped(struck), marks | Mark.STRUCK)
@@ -136,13 +136,6 @@ def _boxed(line: Span) -> list[tuple[int, Span]]:
     if abs(line.frame.turn - 1) < 0.015:
         return [(0, line)]
     return [(word.start(), line.cut(*word.span())) for word in re.finditer(r"\S+ ?", line.text)]
-
-
-def _pieces(line: Span, flag: bytes) -> Iterator[Span]:
-    for match in re.finditer(flag + b"+", line.having(STRUCK)):
-        text = line.text[match.start() : match.end()]
-        if text.strip():
-            yield line.cut(match.end() - len(text.lstrip()), match.start() + len(text.rstrip()))
 
 
 def _stressed(lines: list[Span], starts: list[int], length: int) -> int:

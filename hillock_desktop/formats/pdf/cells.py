@@ -8,7 +8,8 @@ from hillock_desktop.formats.pdf.sheet import BOLD, Span, joined
 
 _CURRENCY = "$£€¥₹"
 _FIGURE = re.compile(
-    rf"[-+−–(<>~ ]*(?:[A-Z]{{0,3}}[{_CURRENCY}])?[-−( ]*\.?\d[\d.,'’ ]*[%){_CURRENCY}x* ]*(?:bn|[kKmMB]|pts?|[A-Z]{{3}})?"
+    rf"[-+−–(<>~ ]*(?:[A-Z]{{0,3}}[{_CURRENCY}])?[-−( ]*\.?\d[\d.,'’ ]*[%){_CURRENCY}x* ]*"
+    r"(?:bn|[kKmMB]|pts?|[A-Z]{{3}})?"
     rf"|[{_CURRENCY}]? ?[-–—]+ ?%?|[Nn]/?[AaMm]|[☐☒☑✓✔✗✘Xx]"
 )
 _YEARS = re.compile(r"(?:19|20)\d\d(?: ?[-–/] ?(?:19|20)?\d\d)?\*?")

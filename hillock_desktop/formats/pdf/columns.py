@@ -62,7 +62,7 @@ def _best_cut(pieces: list[Piece], rules: list[Rule]) -> list[list[Piece]] | Non
     for x in gutters:
         crossing = (left < x) & (right > x)
         # What stands level with a piece that crosses the gutter is no part of the columns either.
-        barred = np.abs(levels[:, None] - levels[crossing]).min(axis=1, initial=99) < 2
+        barred = np.searchsorted(levels[crossing], levels - 2) < np.searchsorted(levels[crossing], levels + 2)
         stops = [-1, *np.flatnonzero(barred).tolist(), len(pieces)]
         # A lone rule across the gutter ends the columns. Many of them part a table's rows.
         across = [
@@ -93,13 +93,13 @@ def _gutters(spans: list[Span]) -> list[float]:
     if not spans:
         return []
     margin = min(span.left for span in spans)
-    edges: list[list[float]] = []  # of x and characters
+    edges: list[list[float]] = []  # of x, characters and type size
     for span in sorted((span for span in spans if span.left > margin + 7 * span.size), key=lambda span: span.left):
         if len(span.text) > 11:
             if not edges or span.left - edges[-1][0] > 0.6 * span.size:
-                edges.append([span.left, 0])
+                edges.append([span.left, 0, span.size])
             edges[-1][1] += len(span.text)
-    return [x - 1 for x, _ in sorted(edges, key=lambda edge: -edge[1])[:_MOST_GUTTERS]]
+    return [x - 0.4 * size for x, _, size in sorted(edges, key=lambda edge: -edge[1])[:_MOST_GUTTERS]]
 
 
 def _trimmed(pieces: list[Piece], start: int, end: int, x: float) -> tuple[int, int]:

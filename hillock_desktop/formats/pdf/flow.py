@@ -56,7 +56,7 @@ class Flow:
         body = usual_size(sheet.spans)
         grids, spans = grids_of(sheet.drawing, sheet.spans)
         islands = [Island(around(grid.spans), grid) for grid in grids]
-        islands += [Island(inset.place, inset) for inset in sheet.insets]
+        islands += [Island(place, inset) for place, inset in sheet.insets]
         islands += [
             Island(picture, None)
             for picture in sheet.drawing.pictures

@@ -39,6 +39,8 @@ def _readable_codes() -> NDArray[np.uint32]:
     codes[:0x20] = codes[0x7F:0xA0] = codes[0xD800:0xF900] = UNKNOWN
     codes[[0, 9, 10, 13, 0xA0, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F, 0x3000, 0xFEFF]] = ord(" ")
     codes[[2, 0xAD, 0x2010, 0x2011, 0xFFFE]] = ord("-")  # 2 and FFFE are PDFium's hyphens at the end of a line
+    # TeX's bitmap fonts name no characters, and keep their ligatures, quotes and dashes among the control codes.
+    codes[[0x0B, 0x0C, 0x0E, 0x0F, *range(0x1B, 0x20), 0x10, 0x11, 0x15, 0x16]] = [*map(ord, "ﬀﬁﬃﬄﬀﬁﬂﬃﬄ“”–—")]
     # Symbol fonts put their characters in the private area, at an offset from their single-byte codes.
     codes[[0xE020, 0xF020]] = ord(" ")
     for meaning, symbols in {
@@ -131,6 +133,19 @@ def words_of(text_page: pdfium.PdfTextPage, glyphs: Glyphs) -> Words:
             sizes[users] = 1.3 * np.median(extents[users])
     origins = _ORIGINS.of(native.char_origin, firsts, owner)
     return Words(starts, ends, origins, along / stretch, np.maximum(sizes.round(1), 0.1), styles)
+
+
+def is_hidden(text_page: pdfium.PdfTextPage, words: Words) -> bool:
+    """Whether the text is the invisible layer that a scanner's own OCR lays over its picture."""
+    samples = words.starts[:: max(len(words.starts) // 8, 1)].tolist()
+    modes = [raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text_page, index)) for index in samples]
+    return 2 * modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) > len(modes)
+
+
+def evened(sizes: Floats, lengths: Indices) -> Floats:
+    """OCR measures type sizes roughly, so those near the usual one are taken to be it."""
+    usual = np.median(np.repeat(sizes, lengths))
+    return np.maximum(np.where(np.abs(sizes / usual - 1) < 0.3, usual, sizes).round(1), 0.1)
 
 
 def _touching(corners: Floats) -> Flags:

@@ -87,8 +87,9 @@ def _promote_parents(main: list[Element], styles: dict[Paragraph, _Style]) -> No
     counts = Counter(heading.lines[0].text for heading in styles)
     for upper, lower in pairwise(main):
         if isinstance(upper, Paragraph) and isinstance(lower, Paragraph) and upper in styles and lower in styles:
-            if not styles[upper].numbering and styles[upper].is_like(styles[lower]) and counts[upper.lines[0].text] < 3:
-                styles[upper] = replace(styles[upper], rank=1)
+            style = styles[upper]
+            if not style.numbering and style.is_like(styles[lower]) and counts[upper.lines[0].text] < 3:
+                styles[upper] = replace(style, rank=1)
 
 
 def join_titles(elements: list[Element], levels: dict[Paragraph, int]) -> None:
@@ -156,6 +157,8 @@ def _heading_style(paragraph: Paragraph, following: Element | None, body: float)
 
 
 def _is_large(paragraph: Paragraph, text: str, beside: float, body: float) -> bool:
+    if paragraph.lines[0].frame.ocr and text[-1] in ".:" and not is_title(text):
+        return False  # OCR measures sizes too roughly to overrule the punctuation
     like_the_next = len(text) > 60 and beside >= paragraph.size and not paragraph.wholly(BOLD)
     return paragraph.size > (1.12 if len(paragraph.lines) < 3 else 1.3) * body and not like_the_next
 

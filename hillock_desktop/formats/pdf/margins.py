@@ -81,10 +81,10 @@ def _running(lines: list[Line], sheet: Sheet, others: list[_Edges]) -> int:
         depth = min(first.base - page.top, page.bottom - first.base) / (page.bottom - page.top)
         inner = lines[index + 1] if index + 1 < len(lines) else None
         gap = abs(inner[0].base - first.base) / min(first.size, inner[0].size) if inner else 99
-        if len(line) == 1 and _FOLIO.fullmatch(first.text) and not count and gap > 1.9:
-            if depth < 2 * _ZONE or (gap > 2.5 and _counts_pages(first, others)):
-                count = index + 1
-                continue
+        bare_number = len(line) == 1 and _FOLIO.fullmatch(first.text) and not count and gap > 1.9
+        if bare_number and (depth < 2 * _ZONE or (gap > 2.5 and _counts_pages(first, others))):
+            count = index + 1
+            continue
         if depth > _ZONE or (len(line) == 1 and is_part_title(first.text)):
             break
         numbered = any(_FOLIO.fullmatch(span.text) and _counts_pages(span, others) for span in (first, line[-1]))

@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 from hillock_desktop.formats.pdf.annotations import annotations_of, fill_in
 from hillock_desktop.formats.pdf.document import Placement
 from hillock_desktop.formats.pdf.drawings import drawing_of
-from hillock_desktop.formats.pdf.glyphs import UNKNOWN, Glyphs, words_of
+from hillock_desktop.formats.pdf.glyphs import UNKNOWN, Glyphs, evened, is_hidden, words_of
 from hillock_desktop.formats.pdf.sheet import Drawing, Frame, Rect, Sheet, Span, around, turned
 from hillock_desktop.formats.pdf.spans import spans_of
 from hillock_desktop.formats.pdf.superscripts import settle_loose
@@ -25,13 +25,16 @@ def sheet_of(page: pdfium.PdfPage, number: int) -> tuple[Sheet, list[Rect]]:
     text_page = page.get_textpage()
     glyphs = Glyphs.of(text_page)
     words = words_of(text_page, glyphs)
+    recognised = is_hidden(text_page, words)
     text_page.close()
+    if recognised:
+        words.sizes, words.styles = evened(words.sizes, words.ends - words.starts), np.zeros_like(words.styles)
 
     # Text that is within a few degrees of an axis, as a scanner's own text layer is, counts as on it.
     degrees = np.round(np.angle(words.directions * displayed.turn, deg=True) / 15).astype(int) * 15 % 360
     lengths = np.bincount(degrees, words.ends - words.starts, 360)
     main = 90 * int(lengths[::90].argmax())
-    frame = Frame(number, width, height, _turn(main))
+    frame = Frame(number, width, height, _turn(main), recognised)
     placement = displayed.upright(frame)
     added = annotations_of(page, frame, placement)
     drawing = drawing_of(page, placement, added.strikes)
@@ -40,7 +43,8 @@ def sheet_of(page: pdfium.PdfPage, number: int) -> tuple[Sheet, list[Rect]]:
     garbled = np.count_nonzero(glyphs.codes == UNKNOWN) > 0.2 * lengths.sum() > 10
     if garbled:
         return Sheet(frame, [], comments=added.comments), whole_page
-    spans = settle_loose(spans_of(glyphs, words, degrees == main, frame, placement, drawing))
+    spans = spans_of(glyphs, words, degrees == main, frame, placement, drawing)
+    spans = spans if recognised else settle_loose(spans)
     _write_bullets(spans, drawing.dots)
     fill_in(spans, added.fields, frame)
     sheet = Sheet(frame, spans, drawing, comments=added.comments)
@@ -48,7 +52,7 @@ def sheet_of(page: pdfium.PdfPage, number: int) -> tuple[Sheet, list[Rect]]:
         if angle != main:
             aslant = frame._replace(turn=_turn(angle))
             found = spans_of(glyphs, words, degrees == angle, aslant, displayed.upright(aslant), Drawing())
-            sheet.margins += [span for span in found if len(span.text) > 7 or span.size > 20]
+            sheet.margins += [span for span in found if len(span.text) > (7 if angle % 90 else 3) or span.size > 20]
 
     drawing.pictures = _large_pictures(sheet)
     scant = lengths.sum() < _SCANT_TEXT

@@ -68,6 +68,6 @@ def title_of(stated: str, printed: str) -> str:
     words = re.findall(r"[^\W\d_]{2,}", stated.lower())
     if _NO_TITLE.search(stated) or not words:
         return printed
-    if not printed or printed.lower() in stated.lower():
+    if not printed or printed.lower() in stated.lower() or (len(words) > 2 and printed.startswith(stated)):
         return stated
     return printed

@@ -1,13 +1,13 @@
 """Pictures of text into sheets, which are then laid out like any other."""
 
-import cmath
 import math
-from statistics import median
 
+import numpy as np
 import pypdfium2 as pdfium
 from PIL import Image
 
 from hillock_desktop.formats.pdf.document import picture_of
+from hillock_desktop.formats.pdf.glyphs import evened
 from hillock_desktop.formats.pdf.sheet import Frame, Rect, Sheet, Span
 from hillock_desktop.models.ocr import LONGEST_SIDE, recognise
 
@@ -31,8 +31,7 @@ def read_pictures(page: pdfium.PdfPage, sheet: Sheet, areas: list[Rect]) -> Shee
             inset.margins, inset.comments = sheet.margins, sheet.comments
             return inset
         if sum(len(span.text) for span in inset.spans) >= _FEWEST_LETTERS or not sheet.spans:
-            inset.place = sheet.frame.upright(area)
-            sheet.insets.append(inset)
+            sheet.insets.append((sheet.frame.upright(area), inset))
     return sheet
 
 
@@ -46,7 +45,7 @@ def scanned(picture: Image.Image, area: Rect, page: Frame) -> Sheet:
     runs = [line.corners[1] - line.corners[0] for line in lines]
     direction = sum(run * abs(run) for run in runs)
     turn = direction / abs(direction) if direction else 1 + 0j
-    frame = page._replace(turn=cmath.rect(1, cmath.phase(turn)), ocr=True)
+    frame = page._replace(turn=turn, ocr=True)
     spans = []
     for line in lines:
         a, b, c, d = ((corner * scale + origin) * turn.conjugate() for corner in line.corners)
@@ -57,10 +56,9 @@ def scanned(picture: Image.Image, area: Rect, page: Frame) -> Sheet:
         size = math.sqrt(0.75 * height * 2.1 * (right - left) / breadth) if len(line.text) > 5 else 0.7 * height
         pad = min(0.15 * height, (right - left) / 4)
         spans.append(Span(line.text, bytes(len(line.text)), left + pad, right - pad, middle, size, 0, frame))
-    usual = median(span.size for span in spans for _ in span.text)
-    for span in spans:
-        span.size = round(usual if 0.7 * usual < span.size < 1.3 * usual else span.size, 1) or 0.1
-        span.base += 0.3 * span.size
+    sizes = evened(np.array([span.size for span in spans]), np.array([len(span.text) for span in spans]))
+    for span, size in zip(spans, sizes.tolist(), strict=True):
+        span.size, span.base = size, span.base + 0.3 * size
     for order, span in enumerate(sorted(spans, key=lambda span: span.base)):
         span.order = order
     return Sheet(frame, spans)

@@ -1,5 +1,6 @@
 """What stands on a page, measured in points, turned so that its text is upright, with y growing downwards."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -126,6 +127,16 @@ def joined(spans: Sequence[Span]) -> Span:
     return Span(text, styles, spans[0].left, right, main.base, main.size, main.order, main.frame, alone, main.rise)
 
 
+def pieces(spans: Iterable[Span], struck: bool) -> list[Span]:
+    """The stretches of the spans that are struck out, or those that are not."""
+    found = []
+    for span in spans:
+        for match in re.finditer(b"\1+" if struck else b"\0+", span.having(STRUCK)):
+            if (text := span.text[match.start() : match.end()]).strip():
+                found.append(span.cut(match.end() - len(text.lstrip()), match.start() + len(text.rstrip())))
+    return found
+
+
 def usual_size(spans: Iterable[Span]) -> float:
     """The type size of most of the characters."""
     sizes: Counter[float] = Counter()
@@ -160,6 +171,5 @@ class Sheet:
     drawing: Drawing = field(default_factory=Drawing)
     margins: list[Span] = field(default_factory=list)  # running heads, and text that runs in another direction
     comments: list[Span] = field(default_factory=list)
-    insets: list["Sheet"] = field(default_factory=list)  # text recognised in the page's pictures
+    insets: list[tuple[Rect, "Sheet"]] = field(default_factory=list)  # pictures, with the text recognised in them
     folio: str = ""  # the page number as printed
-    place: Rect = Rect(0, 0, 0, 0)  # of an inset, on the sheet that holds it

@@ -16,6 +16,8 @@ from hillock_desktop.formats.pdf.superscripts import settle_inside
 _LEADER = re.compile(r" ?(?:[.·…] ?){5,}|(?<= )\.{2,4}$")
 _SPACED_OUT = re.compile(r"(?:\S ){5}\S(?: |$)|(?:[A-Z] ){3,}[A-Z]$")
 _LIGATURES = [ord(first) << 8 | ord(second) for first, second in ("ff", "fi", "fl", "ft", "ti", "tt", "Th")]
+_STAND_INS = {chr(UNKNOWN): "", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+_STAND_IN = re.compile(f"[{''.join(_STAND_INS)}]")
 _CELL_GAP = 0.75  # in ems, like every gap here: a word space is about 0.3
 
 
@@ -44,7 +46,9 @@ def spans_of(
     chosen &= _printed_once(glyphs, words, left, base)
     if not chosen.any():
         return []
-    placed = _Placed(*(a[chosen] for a in (words.starts, words.ends, left, right, base, words.sizes, words.styles)))
+    measures = left[chosen], right[chosen], base[chosen], words.sizes[chosen]
+    placed = _Placed(words.starts[chosen], words.ends[chosen], *measures, words.styles[chosen])
+    _lift_drop_capitals(placed)
     _note_lines_through(placed, drawing)
 
     em = np.maximum(placed.size[1:], placed.size[:-1])
@@ -64,6 +68,7 @@ def spans_of(
     mains = np.lexsort((-placed.size * np.where(wordy, 1, 0.01), owner))[firsts]
     size, baseline = placed.size[mains], placed.base[mains]
     raised = (placed.size < 0.9 * size[owner]) & (placed.base < (baseline - 0.15 * size)[owner])
+    raised &= not frame.ocr
     placed.styles[raised] |= RAISED
 
     lengths = placed.ends - placed.starts + np.concatenate((spaced & ~breaks, [False]))
@@ -91,7 +96,7 @@ def spans_of(
             _close_up(span, gaps[inner][spaced[inner]])
     for index in set(owner[raised].tolist()):
         settle_inside(spans[index])
-    if chr(UNKNOWN) in text or ".." in text or ". . ." in text or "…" in text or "··" in text:
+    if _STAND_IN.search(text) or ".." in text or ". . ." in text or "…" in text or "··" in text:
         return [piece for span in spans for piece in _without_filler(span)]
     return spans
 
@@ -105,6 +110,17 @@ def _printed_once(glyphs: Glyphs, words: Words, left: Floats, base: Floats) -> F
     once = np.ones(len(left), bool)
     once[np.maximum(order[1:], order[:-1])[again]] = False
     return once
+
+
+def _lift_drop_capitals(words: _Placed) -> None:
+    """A large initial that hangs down beside several lines belongs to the first of them."""
+    large = (words.ends - words.starts == 1)[:-1] & (words.size[:-1] > 1.8 * words.size[1:])
+    drop, gap = words.base[:-1] - words.base[1:], words.left[1:] - words.right[:-1]
+    at = np.flatnonzero(
+        large & (drop > 0.7 * words.size[1:]) & (drop < words.size[:-1]) & (np.abs(gap) < words.size[1:])
+    )
+    words.base[at], words.size[at] = words.base[at + 1], words.size[at + 1]
+    words.right[at] = words.left[at + 1]
 
 
 def _right_to_left(codes: NDArray[np.uint32]) -> Flags:
@@ -181,10 +197,11 @@ def _close_up(span: Span, gaps: Floats) -> None:
 
 
 def _without_filler(span: Span) -> list[Span]:
-    """Drops characters that have no meaning outside their font, and parts the span at its dot leaders."""
-    if chr(UNKNOWN) in span.text:
-        kept = [index for index, character in enumerate(span.text) if ord(character) != UNKNOWN]
-        span.text, span.styles = "".join(span.text[i] for i in kept), bytes(span.styles[i] for i in kept)
+    """Spells out ligatures, drops characters that mean nothing outside their font, and parts the span at its dot leaders."""
+    if _STAND_IN.search(span.text):
+        letters = [_STAND_INS.get(character, character) for character in span.text]
+        span.text = "".join(letters)
+        span.styles = bytes(style for style, each in zip(span.styles, letters, strict=True) for _ in each)
     pieces, start = [], 0
     for stop, resume in [*(leader.span() for leader in _LEADER.finditer(span.text)), (len(span.text), 0)]:
         piece = span.text[start:stop]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import pairwise
 
 from hillock_desktop.formats.pdf.cells import has_figures, is_bold, is_figure, is_year, reads_on
 from hillock_desktop.formats.pdf.lines import Line, step_between
@@ -56,7 +57,7 @@ def _is_table(lines: list[Line]) -> bool:
     rows = [line for line in lines if len(line) > 1]
     if len(rows) < 2 or any(span.alone for line in rows for span in line):
         return False
-    aligned = sum(_aligned(above, below) for above, below in zip(rows, rows[1:], strict=False))
+    aligned = sum(_aligned(above, below) for above, below in pairwise(rows))
     return 2 * aligned >= len(rows) - 1 or sum(map(has_figures, rows)) > len(rows) / 2
 
 
@@ -64,8 +65,8 @@ def _aligned(above: Line, below: Line) -> bool:
     """Whether a gap of one line lies over a gap of the other, with text beyond it in the same place."""
     return any(
         max(a.right, c.right) < min(b.left, d.left) and b.left < d.right + 2 * d.size and d.left < b.right + 2 * d.size
-        for a, b in zip(above, above[1:4], strict=False)
-        for c, d in zip(below, below[1:], strict=False)
+        for a, b in pairwise(above[:4])
+        for c, d in pairwise(below)
     )
 
 
@@ -74,58 +75,54 @@ def _end(lines: list[Line], start: int) -> int:
     margin, drawn = row[0].left, max(span.order for span in row)
     labels, has_data = 0, has_figures(row)
     for index in range(start + 1, len(lines)):
-        line, above = lines[index], lines[index - 1]
-        first = line[0]
-        step = step_between(above, line)
-        if (
-            step > _WIDEST_STEP
-            or (
-                _is_key_and_value(line) != _is_key_and_value(lines[start])
-                and len(line) > 1
-                and index > start + 1
-                and step > 1.25
-            )
-            or (has_data and len(line) == 1 and is_unit_line(first.text))
-        ):
+        line, above, below = lines[index], lines[index - 1], lines[index + 1 : index + 5]
+        first, step = line[0], step_between(above, line)
+        if step > _WIDEST_STEP:
             break
         if len(line) > 1:
-            if has_data and _is_new_header(line, row, step, labels):
+            other_kind = _is_key_and_value(line) != _is_key_and_value(lines[start]) and index > start + 1
+            new_header = has_data and _is_new_header(line, row, step, labels) and any(map(has_figures, below))
+            if new_header or (other_kind and step > 1.25):
                 break
             row, end, labels = line, index + 1, 0
             margin, drawn = min(margin, first.left), max(drawn, *(span.order for span in line))
             has_data = has_data or has_figures(line)
             continue
         in_margin = first.left < margin + 4 * first.size
-        if first.size > 1.14 * row[0].size or (in_margin and has_data and _crosses(line, row)):
+        if first.size > 1.14 * row[0].size or (in_margin and _crosses(first, row)):
             break
-        if in_margin and first.right > row[-1].left + first.size and first.left < row[0].right:
-            break
-        introduces = len(first.text) > 50 and first.text.endswith(":") and step > 1.8 and not is_bold(line)
-        if (
-            introduces
-            and in_margin
-            and has_data
-            and index + 1 < len(lines)
-            and lines[index + 1][0].left > first.right - 200 > margin
-        ):
+        if has_data and (is_unit_line(first.text) or _introduces_another(line, below, row, step)):
             break
         wraps = step < 1.5 and (not in_margin or reads_on(above[0].text, first.text))
         if end == index and (
             wraps or (first.order < drawn and step < 1.6) or (is_figure(first.text) and not in_margin)
         ):
             end = index + 1
-        elif (labels := labels + 1) > _MOST_LABELS or (len(first.text) > 30 and first.text.endswith(".")):
+            continue
+        labels += 1
+        is_sentence = (
+            len(first.text) > 30 and first.text.endswith(".") and not (below and below[0][0].text[0].islower())
+        )
+        if labels > _MOST_LABELS or is_sentence:
             break
     return end
+
+
+def _introduces_another(line: Line, below: list[Line], row: Line, step: float) -> bool:
+    """Whether a line is the sentence before the next table's header, and not the name of a group."""
+    leads_in = len(line[0].text) > 50 and line[0].text.endswith(":") and step > 1.8 and not is_bold(line)
+    return leads_in and bool(below) and below[0][0].left > row[0].right
 
 
 def _is_key_and_value(line: Line) -> bool:
     return line[0].text.endswith(":") and len(line) > 1 and not has_figures(line)
 
 
-def _crosses(line: Line, row: Line) -> bool:
-    figures = [span for span in row[1:] if is_figure(span.text)]
-    return bool(figures) and line[0].right > figures[0].right
+def _crosses(span: Span, row: Line) -> bool:
+    """Whether a line that begins among the labels runs on under the row's figures, or into its last cell."""
+    if any(is_figure(cell.text) and span.right > cell.right for cell in row[1:]):
+        return True
+    return span.right > row[-1].left + span.size and span.left < row[0].right
 
 
 def _is_new_header(line: Line, row: Line, step: float, labels: int) -> bool:

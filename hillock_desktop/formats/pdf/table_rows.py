@@ -115,6 +115,14 @@ def grouped(rows: list[Cells]) -> Iterator[tuple[Kind, int, Cells]]:
             if is_total and len(label.text) < 9 and label.left > groups[-1][0] - 2 and index + 1 < len(rows):
                 break
             groups.pop()
+        if (
+            len(groups) > 1
+            and label.wholly(BOLD)
+            and not is_group
+            and 0 in rows[index - 1]
+            and not rows[index - 1][0][0].wholly(BOLD)
+        ):
+            del groups[1:]  # a subtotal in bold sums the outer group, however far it is indented
         yield (Kind.GROUP if is_group else Kind.ROW), len(groups) + 1, cells
         if is_group:
             groups.append((label.left, indents))

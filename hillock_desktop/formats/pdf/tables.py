@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from hillock_desktop.domain.blocks import Box, Kind
+from hillock_desktop.domain.blocks import Box, Kind, Mark
 from hillock_desktop.formats.pdf.lines import TICKS, Line
-from hillock_desktop.formats.pdf.sheet import STRUCK, Drawing, Rect, Span, around
+from hillock_desktop.formats.pdf.sheet import STRUCK, Drawing, Rect, Span, around, pieces
 from hillock_desktop.formats.pdf.table_columns import Column, columns_of
 from hillock_desktop.formats.pdf.table_header import assign_heads, header_depth, with_period
 from hillock_desktop.formats.pdf.table_rows import Cells, grouped, rows_of, share_merged_cells
@@ -21,8 +21,7 @@ class Row:
     cells: list[tuple[int, str]]  # by column
     borrowed: Collection[int]  # the columns whose cell is merged with another row's, and printed there
     box: Box
-    ocr: bool
-    struck: bool
+    marks: Mark
 
 
 @dataclass(slots=True, eq=False)
@@ -139,8 +138,11 @@ def _as_printed(columns: list[Column]) -> Cells:
 
 def _row(kind: Kind, cells: Cells, level: int = 0, borrowed: Collection[int] = ()) -> Row:
     spans = [span for at, lines in cells.items() if at not in borrowed for span in lines]
-    texts = [(at, lines[0].text if len(lines) == 1 else unwrapped(lines)[0]) for at, lines in sorted(cells.items())]
     frame = spans[0].frame
-    return Row(
-        kind, level, texts, borrowed, frame.box(around(spans), 0, 0), frame.ocr, all(s.wholly(STRUCK) for s in spans)
-    )
+    marks = Mark.OCR if frame.ocr else Mark.NONE
+    if any(1 in span.having(STRUCK) for span in spans):
+        kept = {at: left for at, lines in cells.items() if (left := pieces(lines, struck=False))}
+        stands = len(kept) > 1 and not kept.keys().isdisjoint(cells.keys() - set(borrowed))
+        cells, marks = (kept, marks | Mark.AMENDED) if stands else (cells, marks | Mark.STRUCK)
+    texts = [(at, lines[0].text if len(lines) == 1 else unwrapped(lines)[0]) for at, lines in sorted(cells.items())]
+    return Row(kind, level, texts, borrowed, frame.box(around(spans), 0, 0), marks)

@@ -77,7 +77,7 @@ class TextLayer:
         return [self.boxes_of(np.arange(everything[m.start()], everything[m.end() - 1] + 1)) for m in matches]
 
     def _searchable(self, indices: Indices) -> Indices:
-        return indices[np.array([not _IGNORED.match(_folded(self._text[i])) for i in indices.tolist()], bool)]
+        return np.array([i for i in indices.tolist() if not _IGNORED.match(_folded(self._text[i]))], np.intp)
 
     def between(self, start: tuple[float, float], end: tuple[float, float]) -> Indices:
         inked = np.flatnonzero(self._inked)

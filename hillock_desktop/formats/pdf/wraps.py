@@ -16,7 +16,8 @@ Unwrapped = tuple[str, list[int]]  # lines as one text, and where each starts in
 
 def unwrapped(lines: Sequence[Span]) -> Unwrapped:
     """Pass the text through `Vocabulary.settled` before use."""
-    pieces, starts, length = [], [], 0
+    pieces: list[str] = []
+    starts, length = [], 0
     for index, line in enumerate(lines):
         text = line.text
         if index + 1 < len(lines):
@@ -29,6 +30,8 @@ def unwrapped(lines: Sequence[Span]) -> Unwrapped:
 
 def _ending(text: str, following: str, earlier: str) -> str:
     last = text[-1]
+    if last >= "\u3000" and following[0] >= "\u3000" and not "가" <= last <= "힣":
+        return text  # Chinese and Japanese have no spaces
     if last not in "-–—/._=:@":
         return text + " "
     if last == "-" and text[-2:-1].isalpha() and following[0].isalpha():
@@ -47,8 +50,9 @@ class Vocabulary:
         self._hyphenates = True
 
     def learn(self, spans: Iterable[Span]) -> None:
+        """The first word of a line is left out, since it may be the second half of one."""
         if len(self._printed) < _MOST_WORDS:
-            self._printed.update(" ".join([span.text for span in spans]).split())
+            self._printed.update(" ".join([span.text.partition(" ")[2] for span in spans]).split())
 
     def close(self, texts: Iterable[str]) -> None:
         """Word processors and browsers break a line only at a hyphen that was typed. Sees whether this file does."""
@@ -81,12 +85,4 @@ class Vocabulary:
             return False
         if changes_case or not self._hyphenates or "-" in head + tail or len(head) == 1:
             return True
-        # The second half of a broken word is in the vocabulary too, from the start of its line; the first is not.
-        return head in ("non", "self") or (
-            len(head) > 3 and len(tail) > 3 and head in self._words and not _ENDING.fullmatch(tail)
-        )
-
-
-_ENDING = re.compile(
-    r"ments?|ness|less|able|ably|ings?|ships?|hood|[ai]tions?|tions?|ally|ances?|ences?|ities|fully|ward|wise|ever"
-)
+        return head in ("non", "self") or all(len(half) > 3 and half in self._words for half in (head, tail))

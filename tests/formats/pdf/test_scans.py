@@ -79,3 +79,13 @@ def test_bad_pictures_are_refused(scan, monkeypatch):
     monkeypatch.setattr(limits, "MAX_PIXELS", 1000)
     with pytest.raises(LimitExceeded):
         read("a.png", saved(scan, "PNG"))
+
+
+def test_a_hidden_text_layer_is_marked_and_its_uneven_sizes_mean_nothing(pdf):
+    for at, (line, size) in enumerate(zip(pdf.wrap(TEXT, 160), (10, 12, 9), strict=True)):
+        layer = pdf.canvas.beginText(72, 700 - 13 * at)
+        layer.setTextRenderMode(3)
+        layer.setFont("Helvetica", size)
+        layer.textOut(line)
+        pdf.canvas.drawText(layer)
+    assert [(block.text, block.marks) for block in pdf.read().blocks] == [(TEXT, Mark.OCR)]

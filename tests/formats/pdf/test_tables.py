@@ -100,3 +100,12 @@ def test_every_figure_lands_in_its_column(new_pdf, figures, ruled):
     body = [[f"Pier {chr(65 + at)}", *row] for at, row in enumerate(figures)]
     pdf.flowable(100, Table([names, *body], 90, style=[("ALIGN", (1, 0), (-1, -1), "RIGHT"), *[GRID] * ruled]))
     assert pdf.rows() == [[cell for cell in zip(names, row, strict=True) if cell[1]] for row in body]
+
+
+def test_a_struck_figure_leaves_its_row(pdf):
+    pdf.row(100, "Port", "Trips", "Cost")
+    pdf.row(116, "Leith", "10", "$5 $8")
+    pdf.rule(435, 113, 446, 113)
+    pdf.row(132, "Oban", "7", "$3")
+    rows = [(block.text, block.marks.name) for block in pdf.read().blocks if block.kind == "row"]
+    assert rows == [("Leith 10 $8", "AMENDED"), ("Oban 7 $3", "NONE")]

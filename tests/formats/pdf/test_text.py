@@ -145,3 +145,12 @@ def test_paragraphs_come_back_whole_at_any_width(new_pdf, words, width):
     for text in texts:
         y = pdf.lines(72, y, pdf.wrap(text, width))
     assert pdf.texts() == texts
+
+
+def test_a_drop_capital_opens_its_paragraph(pdf):
+    x = pdf.text(72, 112, "T", 32)
+    pdf.lines(x + 1, 100, ["he board met in the old customs house and", "heard the report of its engineer on the"])
+    pdf.text(72, 124, "state of the tides.")
+    assert pdf.texts() == [
+        "The board met in the old customs house and heard the report of its engineer on the state of the tides."
+    ]
