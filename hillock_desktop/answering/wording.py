@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from hillock_desktop.answering.provisos import CONDITION
 from hillock_desktop.domain.replies import Citation, Mode, Reply, Status
 from hillock_desktop.formats.sentences import split
 from hillock_desktop.models.llm_child import Message
@@ -20,6 +21,7 @@ RELATED_ROLE = "related"
 NOT_KEPT = "The language model's wording did not pass the check, so this is the strict answer."
 QUALIFIED = "This answer needs its exact words, so the language model left it alone."
 
+_VERDICT = re.compile(r"^(Yes|No)(, on the terms stated)?\.\s*")
 _TASK = (
     "I give you evidence, a question and its verified answer. State that answer as a full sentence, in plain words. "
     "Use only the evidence, and copy its names, numbers and dates exactly. Keep every 'not', 'may' and condition. "
@@ -74,17 +76,17 @@ def word(
     sentences = sentences_of(complete(prompt(evidence, mode, history), MOST_SENTENCES[mode] * TOKENS_A_SENTENCE))
     sentences = sentences[: MOST_SENTENCES[mode]]
     verdict = check(models, evidence, sentences)
-    if verdict.fault:
+    text = " ".join(sentences)
+    if verdict.fault or (CONDITION.search(reply.text) and not CONDITION.search(text)):
         return replace(reply, notice=NOT_KEPT)
     used = tuple(replace(related[index], role=RELATED_ROLE) for index in verdict.related)
-    return replace(reply, text=" ".join(sentences), worded=True, citations=reply.citations + used)
+    return replace(reply, text=text, worded=True, citations=reply.citations + used)
 
 
 def evidence_of(question: str, reply: Reply, related: Sequence[Citation] = ()) -> Evidence:
-    quotes = tuple(citation.quote for citation in reply.citations)
-    # The strict text adds what code worked out from the quotes: a resolved name, a table's cell, a comparison.
-    worked_out = reply.text if reply.answer != reply.text and not any(quote in reply.text for quote in quotes) else ""
-    text = " ".join(filter(None, (*quotes, worked_out)))
+    # The strict text comes first: it has a clause after its lead-in, names for pronouns, and a table's cell named.
+    strict = _VERDICT.sub("", reply.text) if reply.answer in ("yes", "no") else reply.text
+    text = " ".join(dict.fromkeys((strict, *(c.quote for c in reply.citations if c.quote not in strict)))).strip()
     return Evidence(reply.read_as or question, reply.answer or "", text, tuple(citation.quote for citation in related))
 
 

@@ -96,3 +96,16 @@ def test_prompts_differ_only_in_their_last_message():
     other = wording.prompt(PETS, Mode.CONVERSATIONAL)
     assert one[:-1] == other[:-1]
     assert "Who sold it?" in one[-1]["content"]
+
+
+def test_a_condition_cannot_be_dropped(models):
+    quote = "Subject to the owner's consent, guests can use the pool."
+    strict = Reply(
+        Status.ANSWERED, f"Yes, on the terms stated. {quote}", "yes", 0.9, (Citation("a.md", 1, None, quote),)
+    )
+    assert wording.evidence_of("Can guests swim?", strict).text == quote
+    for text, is_kept in (("Yes, guests can use the pool.", False), (f"Yes. {quote}", True)):
+        assert (
+            wording.word(models, lambda *_, text=text: text, "Can guests swim?", strict, Mode.BALANCED).worded
+            is is_kept
+        )

@@ -98,3 +98,12 @@ def test_a_control_token_in_a_document_stays_text(gguf):
     assert len(control) == 2
     assert not set(control) & set(model._llama.tokenize(text.encode(), special=True))
     assert model.complete([{"role": "user", "content": "word " * 3000}], 5, 0.0) == ""
+
+
+def test_conversational_mode_sees_related_facts_of_the_cited_document_only(engine, hillock, tmp_path):
+    (own := tmp_path / "own.txt").write_text("Ansel Roth designed the Weir Bridge.\n\nAnsel Roth was born in Basel.")
+    (other := tmp_path / "other.txt").write_text("Ansel Roth married Lena Voss.")
+    hillock("ingest", own)
+    hillock("ingest", other, "--scope", "client")
+    reply = engine.ask("Who designed the Weir Bridge?")
+    assert [citation.quote for citation in engine.wording._related(reply, ())] == ["Ansel Roth was born in Basel."]
