@@ -11,6 +11,7 @@ from hillock_desktop.domain.errors import VaultError
 from hillock_desktop.domain.events import Progress, Work
 from hillock_desktop.engine.engine import Engine
 from hillock_desktop.store import documents, erasure, passages
+from hillock_desktop.store.rows import insert_rows
 from hillock_desktop.store.vault import Vault
 from tests.vault.support import bytes_on_disk, content, found, prose, write
 
@@ -51,6 +52,8 @@ def test_no_word_survives_in_unused_space_or_index_keys(tmp_path, passphrase):
             with engine.vault.write() as db:
                 words[number := documents.create(db, own[0], stage=Stage.FACTS, path=own[0])] = own
                 passages.insert(db, number, "", text)
+                names = [(rng.getrandbits(52), number, word, "", 0, 0) for word in own for _ in range(4)]
+                insert_rows(db, "entities (id, document_id, name, kind, is_topic, facts)", names)
         doomed = rng.sample(sorted(words), 70)
         for start in range(0, len(doomed), 14):
             engine.library.forget(doomed[start : start + 14])
