@@ -197,6 +197,7 @@ class Edit:
     old: Triple  # blank where the edit is of a whole sentence; for a merge or a split, the entity's name comes first
     new: Triple = ("", "", "")
     made_at: float = 0.0
+    circumstances: tuple[str, ...] = ()  # a rejected fact's time and detail, which fall with it
 
     @property
     def text(self) -> str:
@@ -207,7 +208,7 @@ class Edit:
         """Whether the edited sentence may no longer give this answer. Its other facts still stand."""
         if not any(self.old) or name_key(answer) in ("yes", "no"):
             return True
-        return any(_overlap(answer, part) for part in (self.old[0], self.old[2]))
+        return any(_overlap(answer, part) for part in (self.old[0], self.old[2], *self.circumstances))
 
     def replacement(self, answer: str) -> str | None:
         """What the user put in the place of this answer."""

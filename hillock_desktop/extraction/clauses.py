@@ -193,9 +193,9 @@ def _prepositional(preposition: Word) -> Iterator[Argument]:
     link = preposition.lower
     if preposition.kid("pobj") is None and (inner := preposition.kid("prep")):
         preposition, link = inner, f"{link} {inner.lower}"
-    elif (of := preposition.kid("pcomp")) and of.tag == "IN" and of.kid("pobj"):
-        preposition, link = of, f"{link} {of.lower}"  # because of, due to
-    head = preposition.kid("pobj", "pcomp")
+    elif (of := preposition.kid("pcomp")) and of.tag == "IN":
+        preposition, link = of if of.kid("pobj") else preposition, f"{link} {of.lower}"  # because of, due to
+    head = preposition.kid("pobj") or preposition.kid("pcomp")
     if head and head.tag not in _RELATIVE:
         yield Argument(head, link)
     for other in preposition.each("conj", "prep"):

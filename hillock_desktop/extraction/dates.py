@@ -30,7 +30,7 @@ _LONGEST_LIFE = 115
 
 def life_events(aside: str) -> list[tuple[str, str, str]]:
     """("born" or "died", date, place or "") from a parenthesis such as "31 July 1914 – 27 April 1980"."""
-    if (span := _SPAN.search(aside)) and abs(_year(span[3]) - _year(span[1])) <= _LONGEST_LIFE:
+    if (span := _SPAN.search(aside)) and abs(year_of(span[3]) - year_of(span[1])) <= _LONGEST_LIFE:
         return [("born", span[1], span[2] or ""), ("died", span[3], span[4] or "")]
     if unfinished := _OPEN_SPAN.match(aside) or _BORN_IN.match(aside):
         return [("born", unfinished[1], unfinished[2] or "")]
@@ -44,5 +44,5 @@ def _place_in(text: str) -> str:
     return found[1] if (found := _BIRTHPLACE.search(text)) else ""
 
 
-def _year(date: str) -> int:
+def year_of(date: str) -> int:
     return int(found[0]) if (found := re.search(r"\d{3,4}", date)) else 0

@@ -12,8 +12,8 @@ _ACRONYM = re.compile(r"(?:[A-Z][a-z&]?\.?){2,8}")
 _DEFINING = re.compile(r"""(?:(?:here\w+|collectively|together|each|referred to|as|the|an?|this|or)[ ,]+)*["“‘]""")
 _PARTY = re.compile(r".*(?:er|or|ee|ant|ent|lord|company|party|bank|firm|corporation)|we|us|our")
 _QUALIFIED_TITLE = re.compile(r"\s*\([^()]*\)$")
-_OPENING = re.compile(r"""["“]? ?((?:The )?)""")
-_AFTER_TOPIC = re.compile(r"""["”]? *(?:[(,]|(?:is|was|are|were|or)\b)""")
+_COPULA = re.compile(r"\b(?:is|was|are|were)\b")
+_AFTER_TOPIC = re.compile(rf"""( or [^(),"“]{{1,60}}?)?["”]? *(?:[(,]|{_COPULA.pattern})""")
 _LEAD = re.compile(r"""["“]? ?(.{1,120}?)[,"” ]*(?:(?=[(\[])|\b(?:is|was|are|were|born)\b)""")
 
 
@@ -75,19 +75,22 @@ def bare_title(title: str) -> str:
 def topic_span(title: str, sentence: str) -> tuple[int, int] | None:
     """Where the opening sentence names what the title does, if the document is about one named thing."""
     bare = bare_title(title)
-    opening = _OPENING.match(sentence)
-    for start in dict.fromkeys(opening.span(1) if opening else ()):
-        end = start + len(bare)
-        if sentence[start:end].lower() == bare.lower() and _AFTER_TOPIC.match(sentence, end):
-            return opening.start(1) if opening else start, end
-    if not (lead := _LEAD.match(sentence)):
+    start = len(sentence) - len(sentence.lstrip('"“ '))
+    for article in ("", "The "):
+        end = start + len(article + bare)
+        if sentence[start:end].lower() == (article + bare).lower() and (after := _AFTER_TOPIC.match(sentence, end)):
+            return start, max(end, after.end(1))
+    if not (lead := _LEAD.match(sentence)) or lead[1].count(" ") > 12:
         return None
+    # "Charles Holley (1936–1959), known as Buddy Holly, was"
+    rest = _COPULA.split(sentence[lead.end() :], maxsplit=1)[0]
+    if f"as {name_key(bare)} " in f"{name_key(rest)} ".replace("as the ", "as ") and "," not in lead[1]:
+        return lead.span(1)
     parts = re.sub(" ?- ?", "-", lead[1]).replace(",", " ").split()
-    if len(parts) > 12 or any(p.islower() and p not in lexicon.PARTICLES and p not in ("of", "the") for p in parts):
+    if any(part.islower() and part not in lexicon.PARTICLES and part not in ("of", "the") for part in parts):
         return None
     said = name_key(lead[1]).split()
-    wanted = name_key(re.split(", | of ", bare)[0] if " of " not in lead[1] else bare.partition(", ")[0]).split()
+    wanted = name_key(re.split(", " if " of " in lead[1] else ", | of ", bare)[0]).split()
     matched = [any(word == part or (len(part) == 1 and word[0] == part) for word in said) for part in wanted]
-    aside = sentence[lead.end() :].partition(")")[0].lstrip("( ")
-    has_life = sentence[lead.end() : lead.end() + 1] == "(" and bool(dates.life_events(aside))
+    has_life = rest.startswith("(") and bool(dates.life_events(rest[1:].partition(")")[0].strip()))
     return lead.span(1) if matched and (all(matched) or (has_life and any(matched))) else None

@@ -20,6 +20,9 @@ _WITHIN_AN_ADDRESS = lexicon.PLACE_NOUNS | lexicon.words(
     ", the located situated northern southern eastern western central north south east west part department"
 )
 _LIFELESS = lexicon.WORK_NOUNS | lexicon.words("war battle siege conflict campaign event festival tournament period")
+_SHORTEST_UNSTATED_LIFE = 25
+_ALSO_FIRMS = ("producer", "owner", "member", "tenant", "landlord")
+_OF_PEOPLE = ("ologist", "ician", "grapher", "nist", "orian", "elist", "ysicist", "mist")
 _LIFE = {"born": (predicates.BORN_ON, predicates.BORN_IN), "died": (predicates.DIED_ON, predicates.DIED_IN)}
 
 
@@ -37,6 +40,8 @@ def add_equation(triples: Triples, statement: Statement) -> None:
     flags = statement.qualifiers | qualifiers.of_noun(right)
     time = triples.time_of(next((a for a in statement.arguments[1:] if is_time(a.head)), None))
     subject = ends.of(left)
+    if right.dep == "conj" and (right.is_name or right.text in lexicon.COUNTRY_OF) and not right.kid("det"):
+        return  # the Croatia of "was King of Hungary and Croatia"
     if not subject.is_name and left.tag in _NOUNS and _add_property(triples, left, right, flags, time):
         return
     if not subject.referent:
@@ -78,9 +83,13 @@ def _add_property(triples: Triples, noun: Word, value: Word, flags: Qualifier, t
             return False
         hop = _role(noun, link)
         if not (hop and other.is_date and triples.add_routed(ends.of(owner), Hop(hop.predicate), other, flags)):
-            predicate = text_of([*own_words, noun]).lower()
+            predicate = _in_lower_case([*own_words, noun])
             triples.add(ends.of(owner), predicate, other if other.is_name else ends.value(value), flags, time)
     return True
+
+
+def _in_lower_case(words: list[Word]) -> str:
+    return " ".join(part if part.isupper() else part.lower() for part in text_of(words).split())
 
 
 def _role(noun: Word, link: str) -> Hop | None:
@@ -96,14 +105,14 @@ def _add_role(triples: Triples, subject: End, noun: Word, link: str, owner: Word
     if link in ("of", "to", "for", "at", "from", "by") and noun.lemma not in lexicon.PLACE_NOUNS:
         own_words = [kid for kid in noun.each("compound", "amod") if kid.index < noun.index and not kid.is_name]
         kept = [word for word in own_words if word.text not in lexicon.COUNTRY_OF and word.lower not in _STILL_THE_ROLE]
-        triples.add(subject, f"{text_of([*kept[-2:], noun]).lower()} {link}", other, flags, time)
+        triples.add(subject, f"{_in_lower_case([*kept[-2:], noun])} {link}", other, flags, time)
 
 
 def _learn(subject: End, noun: Word) -> None:
     if referent := subject.referent:
         lemma = noun.lemma.rpartition(" ")[2]
         referent.nouns.add(lemma)
-        if lemma in lexicon.PERSON_NOUNS and lemma not in ("producer", "owner", "member", "tenant", "landlord"):
+        if (lemma in lexicon.PERSON_NOUNS and lemma not in _ALSO_FIRMS) or lemma.endswith(_OF_PEOPLE):
             referent.learn(EntityKind.PERSON)
             referent.gender = referent.gender or gender_of(lemma)
         elif lemma in lexicon.PLACE_NOUNS:
@@ -161,6 +170,16 @@ def _places(noun: Word, words: list[Word]) -> Iterator[Word]:
             return
 
 
+def add_capacities(triples: Triples, statement: Statement) -> None:
+    """ "As the wife of X, she ..." and "is known as the founder of X"."""
+    subject = triples.ends.of(statement.subject)
+    for argument in statement.arguments:
+        if argument.link == "as" and subject.is_name and not statement.qualifiers:
+            for link, owner in nominals.owners(argument.head):
+                flags = qualifiers.of_noun(argument.head)
+                triples.add_routed(subject, _role(argument.head, link), triples.ends.of(owner), flags)
+
+
 def add_credit(triples: Triples, noun: Word) -> None:
     """ "With music by X", in a document about a work."""
     if (work := triples.ends.work()) and not qualifiers.of_noun(noun):
@@ -181,8 +200,7 @@ def add_asides(triples: Triples, word: Word) -> None:
     for aside in word.asides:
         if word.form is Form.TITLE and dates.YEAR.fullmatch(aside):
             triples.add(subject, predicates.RELEASED_ON, End(aside))
-        events = dates.life_events(aside) if _may_have_lived(word, subject.referent, aside) else []
-        for event, date, place_name in events:
+        for event, date, place_name in _life(word, subject.referent, aside):
             subject.referent.kind = EntityKind.PERSON
             triples.add(subject, _LIFE[event][0], End(date))
             if place_name and len(place_name) < 80:
@@ -190,18 +208,15 @@ def add_asides(triples: Triples, word: Word) -> None:
                 triples.add(subject, _LIFE[event][1], End(place_name, place))
 
 
-def _may_have_lived(word: Word, referent: Referent, aside: str) -> bool:
+def _life(word: Word, referent: Referent, aside: str) -> list[tuple[str, str, str]]:
     """Two years after a name are also a war, a term of office or a series, so a bare span needs a person."""
-    if word.form is Form.TITLE or referent.nouns & _LIFELESS:
-        return False
+    if word.form is Form.TITLE or referent.nouns & _LIFELESS or not (events := dates.life_events(aside)):
+        return []
     if "born" in aside or "died" in aside:
-        return True
-    is_person = referent.kind is EntityKind.PERSON or (
-        referent.is_topic and referent.kind is EntityKind.NAME and word.index == 0
-    )
-    return is_person and ((word.index == 0 and bool(dates.MONTH.search(aside))) or not _is_a_term(aside))
-
-
-def _is_a_term(aside: str) -> bool:
-    years = [int(year) for year in dates.YEAR.findall(aside)]
-    return len(years) == 2 and years[1] - years[0] < 18
+        return events
+    is_introduced = word.index == 0 and (referent.is_topic or bool(dates.MONTH.search(aside)))
+    if referent.kind is not EntityKind.PERSON and not (is_introduced and referent.kind is EntityKind.NAME):
+        return []
+    years = dates.year_of(events[-1][1]) - dates.year_of(events[0][1])
+    is_evident = is_introduced and referent.kind is EntityKind.PERSON
+    return events if is_evident or years >= _SHORTEST_UNSTATED_LIFE or (is_introduced and len(events) == 1) else []

@@ -11,9 +11,8 @@ from hillock_desktop.domain.names import entity_id, name_key
 from hillock_desktop.domain.syntax import Word
 from hillock_desktop.extraction import clauses, definitions, descriptions, naming, nominals, records, tokens
 from hillock_desktop.extraction.ends import Ends
-from hillock_desktop.extraction.pronouns import BuiltInResolver
 from hillock_desktop.extraction.reading import Reading, Resolver
-from hillock_desktop.extraction.referents import Cast, Referent, short_forms
+from hillock_desktop.extraction.referents import Cast, Referent, short_forms, without_honorific
 from hillock_desktop.extraction.router import Router
 from hillock_desktop.extraction.triples import PARTS_OF_A_WORK, Triples
 from hillock_desktop.models.parser import Parser
@@ -37,7 +36,7 @@ class DocumentReader:
     """Take the `steps`, have the parser annotate their words, `read` them in order, then take the `result`."""
 
     def __init__(
-        self, document: Document, parser: Parser, router: Router, resolver: Callable[[Cast], Resolver] = BuiltInResolver
+        self, document: Document, parser: Parser, router: Router, resolver: Callable[[Cast], Resolver]
     ) -> None:
         self.document = document
         self._parser, self._router = parser, router
@@ -98,7 +97,11 @@ class DocumentReader:
                 topic = self.cast.topic = self.cast.add(title, sentence.id, entity_id(title))
                 topic.is_topic = True
                 topic.spoken = self._topic_text = definitions.bare_title(title)
-                for name in (topic.spoken, sentence.text[slice(*span)]):
+                for name in (
+                    topic.spoken,
+                    without_honorific(topic.spoken)[1],
+                    *_forms(sentence.text[slice(*span)], topic.spoken),
+                ):
                     self.cast.alias(topic, name, joins=" " in name_key(name) and entity_id(name) != topic.id)
                 return [span]
         return None
@@ -130,6 +133,7 @@ class DocumentReader:
                 descriptions.add_equation(triples, statement)
             else:
                 triples.add_clause(statement)
+                descriptions.add_capacities(triples, statement)
         for word in step.words:
             if word.is_name and (word.asides or word.within):
                 descriptions.add_asides(triples, word)
@@ -166,6 +170,10 @@ class DocumentReader:
         return {
             text: joins for text, joins in (dict.fromkeys(shorts, False) | referent.aliases).items() if name_key(text)
         }
+
+
+def _forms(lead: str, title: str) -> list[str]:
+    return [lead] if " or " in title else lead.split(" or ")
 
 
 def _qualifiers(step: Step) -> Qualifier:

@@ -63,7 +63,7 @@ class Ends:
         return End(topic.name, topic, (topic.sentence_id,)) if topic and topic.nouns & lexicon.WORK_NOUNS else None
 
     def _end(self, head: Word) -> End:
-        name = head if head in self.reading.referents and not head.is_name else named_by(head)
+        name = named_by(head)
         referent = self.reading.referents.get(name)
         if referent and (referent.kind is not EntityKind.CONCEPT or name.tag.startswith("PRP")):
             if (joiner := head.kid("cc")) and joiner in phrase(head):

@@ -21,11 +21,11 @@ def link_names(cast: Cast, reading: Reading, parser: Parser) -> None:
     cast.own_terms.update(map(name_key, definitions.introduced(reading.words)))
     for word in reading.words:
         if not word.form and word.text[0].isupper() and _opens_as_name(cast, word, parser):
-            word.form = Form.NAME
+            word.form, word.tag = Form.NAME, "NNP"
+        if word.is_name and word.lower in lexicon.OFFICES:
+            continue  # "the CEO" says what somebody is, not who
         if word.is_name and name_key(word.text):
             found: Referent | None = _referent(cast, word, sentence_id)
-            if word.tag not in ("NNP", "NNPS") and word.dep != "ROOT":
-                word.tag = "NNP"
         elif word.lower in _WE:
             found = cast.terms.get("we")
         elif word.tag == "NN":
@@ -34,6 +34,8 @@ def link_names(cast: Cast, reading: Reading, parser: Parser) -> None:
             continue
         if found:
             found.mentions += 1
+            if found.mentions == 1:
+                found.looks_personal = _looks_personal(found.name, parser)
             reading.referents[word] = found
     for name, term, is_acronym in definitions.defined(reading.words):
         if referent := reading.referents.get(name):
@@ -78,6 +80,12 @@ def is_person(cast: Cast, name: str) -> bool:
     return (known.kind if known else kind_of(name)) is EntityKind.PERSON and name.count(" ") < 4
 
 
+def _looks_personal(name: str, parser: Parser) -> bool:
+    """ "Berit Lund", but not "Farrow Glass" or "Quillon Optics"."""
+    first, _, last = name.partition(" ")
+    return bool(last) and not parser.is_everyday(first) and not (last.endswith("s") and parser.is_everyday(last))
+
+
 def _opens_as_name(cast: Cast, word: Word, parser: Parser) -> bool:
     """A sentence's first word has a capital whatever it is."""
     if word.lower in lexicon.OPENERS or word.text in lexicon.COUNTRY_OF or word.stand_in != word.text:
@@ -113,7 +121,9 @@ def _described(cast: Cast, noun: Word) -> Referent | None:
         return None
     if article.index != noun.index - 1 or topic.kind is EntityKind.PERSON:
         return None
-    if any(kid.dep in ("appos", "relcl", "acl") or kid.lower == "of" or kid.is_name for kid in noun.kids):
+    if any(kid.dep in ("appos", "acl") or kid.lower == "of" or kid.is_name for kid in noun.kids):
+        return None
+    if (clause := noun.kid("relcl")) and not any(kid.lower == "which" for kid in clause.kids):
         return None
     same = next((group for group in _SAME_KIND if noun.lower in group), {noun.lower})
     return topic if same & topic.nouns and (noun.dep in ("nsubj", "nsubjpass", "poss") or len(same) > 1) else None

@@ -1,10 +1,13 @@
 """Statements that a sentence makes without a verb: appositions, titles before names, and "his wife Anna"."""
 
+import re
 from collections.abc import Iterator
 
 from hillock_desktop.domain.syntax import Form, Word
 from hillock_desktop.extraction import lexicon, qualifiers
 from hillock_desktop.extraction.phrases import Argument, Statement, conjuncts, is_time, phrase
+
+_OFFICE_OF = re.compile(f"(?:{'|'.join(lexicon.NOBLE_TITLES | lexicon.FEMALE_TITLES | lexicon.MALE_TITLES)}) of ")
 
 
 def statements(words: list[Word]) -> Iterator[Statement]:
@@ -53,7 +56,9 @@ def owners(noun: Word) -> list[tuple[str, Word]]:
     found = []
     for preposition in noun.each("prep"):
         if target := preposition.kid("pobj"):
-            found += [(preposition.lower, item) for item in conjuncts(target)]
+            # The empress in "wife of Peter and Empress of Russia" is the wife again.
+            items = [item for item in conjuncts(target) if item is target or not _OFFICE_OF.match(item.lower)]
+            found += [(preposition.lower, item) for item in items]
     if not found and noun.dep != "conj" and (partner := noun.kid("conj")) and not partner.kid("det", "poss"):
         return owners(partner)  # "founder and director of X"
     return found

@@ -72,7 +72,7 @@ def splits(head: Word) -> bool:
         return False
     item: Word | None = head
     while item:
-        if (joiner := item.kid("cc")) and joiner.lower in ("or", "and/or", "but"):
+        if (joiner := item.kid("cc")) and joiner.lower in ("or", "and/or", "but", "than", "of"):
             return False
         item = item.kid("conj")
     return True

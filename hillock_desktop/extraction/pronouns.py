@@ -11,14 +11,15 @@ from hillock_desktop.domain.facts import EntityKind
 from hillock_desktop.domain.locations import resources
 from hillock_desktop.domain.syntax import Word
 from hillock_desktop.extraction import clauses, lexicon
+from hillock_desktop.extraction.phrases import named_by
 from hillock_desktop.extraction.reading import Reading
 from hillock_desktop.extraction.referents import Cast, Referent
 
 GENDERS = dict.fromkeys(("he", "him", "his"), "m") | dict.fromkeys(("she", "her", "hers"), "f")
 SURE = 0.6  # the probability below which a pronoun stays unresolved
-# What the fit cannot learn: its snippets have no titles, and their rival names are always of the pronoun's gender.
-_PRIORS = {"topic": 1.0, "is topic": 1.0, "other likely gender": -1.5}
-_WINDOW = 4
+# What the fit cannot learn: its snippets have no titles and no paragraphs.
+_PRIORS = {"topic": 1.0, "is topic": 1.0, "earlier paragraph": -1.5}
+WINDOW = 4
 _ROLES = {"nsubj": "subject", "nsubjpass": "subject", "dobj": "object", "dative": "object", "pobj": "oblique"}
 _ROLES |= {"poss": "owner", "compound": "modifier", "nmod": "modifier", "appos": "appos", "conj": "conj"}
 _ANIMATE = (EntityKind.PERSON, EntityKind.NAME)
@@ -44,7 +45,7 @@ def weights() -> Features:
 class BuiltInResolver:
     def __init__(self, cast: Cast) -> None:
         self._cast = cast
-        self._recent: deque[Reading] = deque(maxlen=_WINDOW)
+        self._recent: deque[Reading] = deque(maxlen=WINDOW)
 
     def new_section(self) -> None:
         self._recent.clear()
@@ -77,18 +78,17 @@ class BuiltInResolver:
 
     def _has_rival(self, reading: Reading, best: Referent, gender: str) -> bool:
         """After "Anna met Berit" or "Anna and Berit met", "she" is either, unless the text is about Anna already."""
-        if best.is_topic or best.gender or not self._recent or best in reading.referents.values():
+        if best.is_topic or best.gender or best.mentions > 1 or not self._recent or best in reading.referents.values():
             return False
         named = self._recent[-1].referents
-        for word in (word for word, referent in named.items() if referent is best and best.mentions < 3):
+        for word in (word for word, referent in named.items() if referent is best):
             partners = [word.kid("conj"), word.head if word.dep == "conj" else None]
             if word.dep == "nsubj":
                 partners.append(word.head.kid("dobj"))
-            for rival in (named.get(partner) for partner in partners if partner and partner.is_name):
-                if rival and rival is not best and _nature(word, rival, gender) is not None:
-                    theirs = rival.gender or rival.likely_gender
-                    if theirs == gender or not (theirs or best.likely_gender):
-                        return True
+            for rival in filter(None, (named.get(partner) for partner in partners if partner)):
+                theirs = rival.gender or rival.likely_gender
+                if rival.kind in _ANIMATE and (theirs == gender or (not theirs and rival.looks_personal)):
+                    return True
         return False
 
     def candidates(self, reading: Reading, pronoun: Word) -> Iterator[Candidate]:
@@ -96,6 +96,7 @@ class BuiltInResolver:
         case = _role(pronoun)
         case = case if case in ("subject", "owner") else "object"
         governors = _governors(pronoun)
+        opens_paragraph = not self._recent or self._recent[-1].sentence.block != reading.sentence.block
         yield Candidate(None, {"nobody": 1})
         rank, distance, met = 0, 0, set()
         for back, earlier in enumerate((reading, *reversed(self._recent))):
@@ -109,11 +110,15 @@ class BuiltInResolver:
                 role, place = _role(word), min(back, 2)
                 names = [f"back {back}", f"{role}, {case}", f"{role}, back {place}"]
                 if role == "subject" and word.head.head is word.head:
-                    names.append(f"main subject, back {place}, {case}")
+                    names.append(f"main subject, back {place}")
+                    if back == 1 and word.tag == "PRP":
+                        names.append("the pronoun that led the last sentence")
                 if not back:
                     names += _bindings(word, pronoun, governors, case)
                 elif governors and case != "subject" and earlier.referents and governors[0].is_name:
                     names.append(f"outside a named subject's clause, {case}")
+                if earlier.sentence.block != reading.sentence.block and not opens_paragraph:
+                    names.append("earlier paragraph")
                 if referent in met:
                     names.append("repeated")
                 features |= dict.fromkeys(names, 1) | {"rank": math.log1p(rank), "distance": math.log(distance)}
@@ -182,9 +187,8 @@ def _governors(pronoun: Word) -> list[Word]:
     while word.head is not word:
         word = word.head
         if word.tag.startswith("V") and (subject := clauses.subject_of(word)):
-            subject = subject.kid("appos") or subject if not subject.is_name else subject
-            if subject is not pronoun and subject is not pronoun.head and subject not in subjects:
-                subjects.append(subject)
+            if pronoun not in (subject, *subject.kids) and named_by(subject) not in subjects:
+                subjects.append(named_by(subject))
     return subjects
 
 
@@ -222,12 +226,12 @@ def _nature(word: Word, referent: Referent | None, gender: str) -> Features | No
     if referent.kind not in _ANIMATE or referent.is_title or referent.nouns & lexicon.WORK_NOUNS:
         return None
     names = [referent.kind.value, f"{min(referent.name.count(' '), 2) + 1} words"]
+    if (referent.gender or ("" if referent.is_topic else referent.likely_gender)) not in ("", gender):
+        return None
     if referent.gender:
-        if referent.gender != gender:
-            return None
         names.append("known gender")
-    elif referent.likely_gender:
-        names.append("likely gender" if referent.likely_gender == gender else "other likely gender")
+    elif referent.likely_gender == gender:
+        names.append("likely gender")
     if word.kid("det"):
         names.append("article")
     if word.dep == "pobj":

@@ -24,6 +24,7 @@ class Referent:
     spoken: str = ""  # the name without what tells namesakes apart: "Move" for "Move (1970 film)"
     is_topic: bool = False
     is_title: bool = False  # of a work, which has no short forms
+    looks_personal: bool = False
     gender: str = ""  # "m" or "f", once a title, a noun or a pronoun has shown it
     likely_gender: str = ""  # by its given name alone
     aliases: dict[str, bool] = field(default_factory=dict)  # and whether each joins across documents
@@ -61,7 +62,7 @@ class Cast:
 
     def named(self, text: str, sentence_id: int, *, may_shorten: bool = True) -> Referent:
         """The referent of a name. A short form that fits two people stays a referent of its own."""
-        title, name = _without_honorific(text)
+        title, name = without_honorific(text)
         key = name_key(name)
         found = self.terms.get(key) or self._by_key.get(key)
         if found is None:
@@ -111,6 +112,8 @@ class Cast:
     def add(self, name: str, sentence_id: int, id_: int) -> Referent:
         referent = self.referents.setdefault(id_, Referent(id_, name, kind_of(name), sentence_id))
         self.alias(referent, name)
+        if referent.kind is EntityKind.CODE:  # other documents may give "Kiln RX-210" by its code alone
+            referent.aliases |= {code: len(code) > 3 for code in short_forms(name, referent.kind)}
         return referent
 
     def alias(self, referent: Referent, text: str, *, joins: bool = False, shortens: bool = True) -> None:
@@ -188,10 +191,12 @@ def _can_stand_alone(form: str) -> bool:
     )
 
 
-def _without_honorific(text: str) -> tuple[str, str]:
+def without_honorific(text: str) -> tuple[str, str]:
+    """The title and the name. "King Béla IV" is Béla IV, but "Prince Harry" needs its first word."""
     first, _, rest = text.partition(" ")
     title = first.lower().rstrip(".")
-    return (title, rest) if rest and title in lexicon.HONORIFICS else ("", text)
+    is_royal = title in _TITLES and " " in rest and rest[0].isupper() and kind_of(text) is EntityKind.PERSON
+    return (title, rest) if is_royal or (rest and title in lexicon.HONORIFICS) else ("", text)
 
 
 def gender_of(noun: str) -> str:

@@ -2,24 +2,53 @@
 
 from hillock_desktop.domain.syntax import Word
 from hillock_desktop.extraction import lexicon
+from hillock_desktop.models.parser import Parser
 
 
-def repair(words: list[Word]) -> None:
+def repair(words: list[Word], parser: Parser) -> None:
     for word in words:
-        if not word.is_name:
-            continue
-        before = words[word.index - 1] if word.index else word
-        after = words[word.index + 1] if word.index + 1 < len(words) else None
-        head = word.head
-        if word.dep == "nsubj" and head.dep == "pcomp" and head.head is before and before.lower == "by":
-            # "directed by X starring Y"
-            _attach(word, before, "pobj")
-            _attach(head, before.head, "conj")
-        elif word.dep in ("appos", "npadvmod") and _follows_in_a_list(words, word):
-            _attach(word, words[word.index - 2], "conj")
-        # "the brother of X who plays for Y"
-        if after and after.lower == "who" and after.head.dep == "relcl" and before.head.lower in lexicon.KIN:
-            _attach(after.head, word, "relcl")
+        if word.is_name:
+            _repair_name(words, word)
+        elif word.tag == "JJ" and word.lower.endswith("ed") and word.kid("dobj"):
+            word.tag, word.lemma = "VBD", parser.lemma(word.lower, "verb")  # "and later married X"
+        elif word.lower == "that" and word.dep == "dobj" and len(word.head.each("dobj")) > 1:
+            word.tag, word.dep = "IN", "mark"  # "a rumour that X bought Y" has no gap for the rumour to fill
+        elif word.dep == "acl" and word.head.is_name and word.head.dep in ("pobj", "conj"):
+            _repair_participle(words, word)
+        elif (
+            word.lower == "not"
+            and 0 < word.index < len(words) - 1
+            and words[word.index - 1].lower in (",", "and", "but")
+        ):
+            after = words[word.index + 1]
+            if after.is_name or after.tag == "IN":  # "by A, not by B"
+                _attach(word, after, "neg")
+
+
+def _repair_name(words: list[Word], name: Word) -> None:
+    if name.dep != "ROOT":
+        name.tag = "NNP"
+    before = words[name.index - 1] if name.index else name
+    after = words[name.index + 1] if name.index + 1 < len(words) else name
+    head = name.head
+    if name.dep == "nsubj" and head.dep == "pcomp" and head.head is before and before.lower == "by":
+        # "directed by X starring Y"
+        _attach(name, before, "pobj")
+        _attach(head, before.head, "conj")
+    elif name.dep in ("appos", "npadvmod") and _follows_in_a_list(words, name):
+        _attach(name, words[name.index - 2], "conj")
+    if after.lower == "who" and after.head.dep == "relcl" and before.head.lower in lexicon.KIN:
+        _attach(after.head, name, "relcl")  # "the brother of X who plays for Y"
+
+
+def _repair_participle(words: list[Word], verb: Word) -> None:
+    """In "a film produced by X, directed by Y" it is the film that Y directed."""
+    agent = verb.head
+    while agent.dep in ("conj", "pobj") and agent.is_name:
+        agent = agent.head
+    is_parallel = verb.lower == "starring" or (words[verb.index - 1].text == "," and verb.kid("agent"))
+    if is_parallel and agent.dep == "agent":
+        _attach(verb, agent.head, "conj")
 
 
 def _follows_in_a_list(words: list[Word], name: Word) -> bool:

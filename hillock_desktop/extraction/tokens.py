@@ -49,13 +49,16 @@ def cut(text: str, parser: Parser, titles: Sequence[Span] = ()) -> list[Word]:
         for word in words:  # a disclaimer in capitals has no names to find, and parses only in lower case
             word.stand_in = word.stand_in.lower()
         return words
-    return _with_places(_with_names(text, words, parser))
+    words = _with_places(_with_names(text, words, parser))
+    if len(words) > 2 and words[0].form is Form.NAME and words[1].text.endswith("ed") and words[2].lower != "by":
+        words[0].stand_in = "He"  # "Johnson married actress X" would be read as one noun phrase
+    return words
 
 
 def parse(parser: Parser, sentences: Sequence[list[Word]]) -> None:
     parser.annotate(sentences)
     for words in sentences:
-        repair(words)
+        repair(words, parser)
 
 
 def _raw_words(text: str, titles: Sequence[Span]) -> list[Word]:
@@ -98,7 +101,12 @@ def _is_title(quoted: str) -> bool:
 
 def _is_capitalised(word: Word) -> bool:
     text = word.text
-    return not word.form and (text[0].isupper() or (text[0].isdigit() and bool(CODE.fullmatch(text)))) and text != "I"
+    return (
+        not word.form
+        and (text[0].isupper() or (text[0].isdigit() and bool(CODE.fullmatch(text))))
+        and text != "I"
+        and text not in _STRESSED
+    )
 
 
 def _with_names(text: str, words: list[Word], parser: Parser) -> list[Word]:
@@ -106,19 +114,41 @@ def _with_names(text: str, words: list[Word], parser: Parser) -> list[Word]:
     index = 0
     while index < len(words):
         word = words[index]
-        if word.text[0].islower() or not _is_capitalised(word):
+        if word.text in _STRESSED:
+            word.stand_in = word.lower
+        if word.stand_in[0].islower() or not _is_capitalised(word):
             joined.append(word)
             index += 1
             continue
         opens = not joined or joined[-1].text in (":", "•") or (len(joined) < 3 and not joined[0].text[0].isalpha())
         is_opener = _is_opener(word, parser) if opens else word.lower in _DETERMINERS
         end = index + 1 if is_opener else _end_of_name(words, index, parser)
-        if end == index + 1 and (word.lower in lexicon.OPENERS or opens) and not CODE.fullmatch(word.text):
+        is_acronym = len(word.text) > 1 and word.text.isupper()
+        if end == index + 1 and (word.lower in lexicon.OPENERS or opens) and not is_acronym:
             joined.append(word)  # whether it is a name is for the tagger to say
         else:
-            joined.append(_name(text, words[index:end]))
+            parts = words[index:end]
+            if len(parts) == 1 and CODE.fullmatch(word.text) and _ends_with_label(joined):
+                parts.insert(0, joined.pop())
+            joined += _closed(_name(text, parts), words[end : end + 1])
         index = end
     return joined
+
+
+def _closed(name: Word, ahead: list[Word]) -> list[Word]:
+    """The full stop of "Acme Ltd." may also end the sentence, which the sentence splitter cannot tell."""
+    if not name.lower.endswith(_FINAL) or name.asides or (ahead and not ahead[0].text[0].isupper()):
+        return [name]
+    shorter = Word(name.text[:-1], name.start, name.end - 1, name.form, name.stand_in)
+    return [shorter, Word(".", shorter.end, name.end, stand_in=";" if ahead else ".")]
+
+
+def _ends_with_label(words: list[Word]) -> bool:
+    """The "kiln" of "for kiln RX-210", which is "Kiln RX-210" at the start of a sentence."""
+    if len(words) < 2 or words[-2].lower not in _BEFORE_LABEL or words[-1].form or words[-1].asides:
+        return False
+    label = words[-1].text
+    return label.isalpha() and label.islower() and label not in lexicon.OPENERS and not label.endswith(("ing", "ed"))
 
 
 def _is_opener(word: Word, parser: Parser) -> bool:
@@ -130,10 +160,11 @@ def _is_opener(word: Word, parser: Parser) -> bool:
 
 def _end_of_name(words: list[Word], start: int, parser: Parser) -> int:
     end = start + 1
-    while end < len(words) and not words[end - 1].asides:
+    while end < len(words) and not words[end - 1].asides and words[end - 1].lower not in _FINAL:
         last, word = words[end - 1], words[end]
         if word.text == "I":  # a numeral, unless a verb follows
-            step = int(bool(word.asides) or end + 1 == len(words) or words[end + 1].lower in _AFTER_NUMERAL)
+            after = words[end + 1].text if end + 1 < len(words) else "."
+            step = int(bool(word.asides) or after in _AFTER_NUMERAL or after.istitle() or last.lower in _NUMBERED)
         elif word.text == "and":
             step = int(_is_inner_and(words, start, end, parser))
         elif not _is_capitalised(word):
@@ -155,6 +186,9 @@ def _end_of_name(words: list[Word], start: int, parser: Parser) -> int:
 
 _DETERMINERS = lexicon.words("each any this these either neither such")
 _ALSO_ADJECTIVES = lexicon.words("general chief head member chair manager officer justice editor representative")
+_BEFORE_LABEL = lexicon.PREPOSITIONS - {"to"}
+_FINAL = ("inc.", "corp.", "ltd.")
+_STRESSED = ("NOT", "NO", "NEVER", "MUST", "SHALL", "SHOULD", "MAY", "AND", "OR", "IF", "DO", "ALL", "THE")
 _TITLES = lexicon.OFFICES | lexicon.NOBLE_TITLES
 _AFTER_NUMERAL = lexicon.PREPOSITIONS | {",", ".", "and", "'s", "’s", "is"}
 _AFTER_OFFICE = lexicon.OFFICES | lexicon.ORGANISATION_NOUNS | {"executive", "financial", "operating", "assembly"}
@@ -205,7 +239,9 @@ def _bridge(last: Word, ahead: list[Word]) -> int:
 
 
 _TAKES_THE = lexicon.ORGANISATION_NOUNS | lexicon.NOBLE_TITLES | lexicon.PLACE_NOUNS
-_NUMBERED = lexicon.words("unit section article room building figure table chapter part form no. route phase item note")
+_NUMBERED = lexicon.words(
+    "unit section article room building figure table chapter part form no. route phase item note war"
+)
 
 
 def _name(text: str, parts: list[Word]) -> Word:

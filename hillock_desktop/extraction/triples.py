@@ -9,6 +9,7 @@ from hillock_desktop.domain.syntax import Form, Word
 from hillock_desktop.extraction import lexicon
 from hillock_desktop.extraction.ends import End, Ends
 from hillock_desktop.extraction.phrases import Argument, Statement, conjuncts, is_date, is_time, phrase
+from hillock_desktop.extraction.qualifiers import of_argument
 from hillock_desktop.extraction.referents import fact_between
 from hillock_desktop.extraction.router import KNOWN, Router
 
@@ -113,9 +114,10 @@ class Triples:
                 if not (item.is_name or is_date(item) or argument.link == "to"):
                     continue
                 other, hop = self.ends.of(item), KNOWN.get(_key(statement.key, Argument(item, argument.link)))
-                is_routed = self.add_routed(subject, hop, other, statement.qualifiers, time)
+                flags = statement.qualifiers | of_argument(item)
+                is_routed = self.add_routed(subject, hop, other, flags, time)
                 if not is_routed and other.is_name and argument.link and first.link:
-                    self.add(subject, wording(statement, argument.link), other, statement.qualifiers, time)
+                    self.add(subject, wording(statement, argument.link), other, flags, time)
 
     def time_of(self, when: Argument | None) -> str:
         """ "2019" for "in 2019", but "until 2019" whole."""
@@ -136,6 +138,8 @@ class Triples:
 
     def _route(self, key: str, argument: Argument, subject: End, value: End) -> Hop | None:
         key = _key(key, argument)
+        if key == "attend" and not (value.referent and value.referent.kind is EntityKind.ORGANISATION):
+            return None  # a meeting
         if key not in KNOWN and subject.is_name and value.is_name and not key.startswith("is"):
             return self._router.route_all([key])[key]
         return KNOWN.get(key)

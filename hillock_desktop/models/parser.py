@@ -74,6 +74,7 @@ class Parser:
 
     @cached_property
     def _tables(self) -> dict[str, tuple[frozenset[str], Any, Any]]:
+        self._nlp()  # two threads that import spaCy at once can each see half of it
         return _load_lemma_tables()
 
     def _lemma(self, word: str, part: str) -> str:

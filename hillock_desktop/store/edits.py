@@ -8,6 +8,7 @@ import json
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import apsw
@@ -41,12 +42,21 @@ def on_passages(vault: Vault, found: Sequence[Passage]) -> dict[int, list[Edit]]
         by_place.setdefault((row[2], row[-1]), []).append(_edit(row))
     edited = {document for document, _ in by_place}
     return {
-        sentence.id: edits
+        sentence.id: [_with_circumstances(vault, edit, sentence.id) for edit in edits]
         for passage in found
         if passage.document_id in edited
         for sentence in passage.context + passage.sentences
         if (edits := by_place.get((passage.document_id, sentence.hash)))
     }
+
+
+def _with_circumstances(vault: Vault, edit: Edit, sentence_id: int) -> Edit:
+    rows = vault.db.execute(
+        """SELECT time, detail FROM facts
+        WHERE sentence_id = ? AND standing = ? AND (subject, +predicate, object) = (?, ?, ?)""",
+        (sentence_id, int(Standing.REJECTED), *edit.old),
+    )
+    return replace(edit, circumstances=tuple(filter(None, chain.from_iterable(rows))))
 
 
 def listed(vault: Vault, view: View) -> list[Edit]:

@@ -44,6 +44,10 @@ def find(graph: "Graph", question: str) -> list[Naming]:
             continue
         if has_case and "".join(words[first:last]).islower() and last - first == 1:
             found = [entity for entity in found if entity.kind in (EntityKind.CONCEPT, EntityKind.CODE)]
+        if not words[last - 1].islower():
+            found = [entity for entity in found if entity.kind is not EntityKind.CONCEPT] or found
+        # Beside "Tim Reid (politician)", a document titled plain "Tim Reid" is the one that the bare name means.
+        found = [entity for entity in found if entity.is_topic and name_key(entity.name) == key] or found
         if found:
             known[first, last] = found, False
 
