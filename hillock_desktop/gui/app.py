@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, QSettings, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
@@ -34,6 +34,8 @@ def run(vault_path: Path | None = None, files: Sequence[Path] = ()) -> int:
     app.setDesktopFileName("hillock")
     with suppress(OSError):  # the window then says why its vault cannot be opened
         data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Qt's file dialogs remember the folders that were visited. That belongs with the rest, such as on a USB stick.
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(data_folder()))
     with closing(Instance()) as instance:
         if instance.hand_over(list(files), vault_path):
             return 0

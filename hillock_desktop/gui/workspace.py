@@ -48,6 +48,7 @@ class Workspace(QObject):
         self.scope = SHARED  # where new documents, notes and conversations go
         self.all_scopes = False
         self.mode = Mode.STRICT
+        self.lacks_models = False
         self.last_path: tuple[int, ...] = ()  # the entities of the latest answer
         self._version = engine.vault.version()
         self._poll = QTimer(self, interval=POLL_MS)
@@ -60,6 +61,12 @@ class Workspace(QObject):
     @property
     def view(self) -> View:
         return View(frozenset({self.scope} - {SHARED}), self.all_scopes)
+
+    def explain(self, message: str) -> str:
+        """The engine names a command as the remedy for a missing model; here there is a button."""
+        return (
+            message.replace("Run `hillock models download`", "Press Download above") if self.lacks_models else message
+        )
 
     def sees(self, document: Document) -> bool:
         return self.all_scopes or document.scope in (SHARED, self.scope)

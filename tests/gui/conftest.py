@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 
 from hillock_desktop.engine.engine import Engine
 from hillock_desktop.gui.ask.welcome import SAMPLE
@@ -23,7 +23,8 @@ Odile Brasseur keeps the spare key to the boathouse.
 
 
 @pytest.fixture(autouse=True)
-def _no_native_dialogs(qapp):
+def _qts_own_dialogs(qapp, tmp_path_factory):
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path_factory.getbasetemp()))
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
 
 

@@ -2,8 +2,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from hillock_desktop.domain.conversations import WITHDRAWN
-from hillock_desktop.domain.replies import REFUSAL, Status
+from hillock_desktop.domain.conversations import WITHDRAWN, Response, Turn
+from hillock_desktop.domain.documents import View
+from hillock_desktop.domain.replies import REFUSAL, Status, refusal
+from hillock_desktop.gui.ask.transcript import TURNS_AT_ONCE
 from hillock_desktop.gui.kit.theme import colors
 from tests.gui.driving import (
     ask,
@@ -125,6 +127,19 @@ def test_conversations_come_back_and_can_be_searched_and_deleted(stocked, open_w
     settle(window.desk.workspace)
     assert window.desk.ask.welcome.isVisible()
     assert not any(b"zanzibar" in file.read_bytes() for file in window.path.parent.glob("vault.hillock*"))
+
+
+def test_a_long_conversation_opens_at_its_end_and_shows_the_rest_on_request(window):
+    saved, conversation = window.desk.workspace.engine.conversations, None
+    for number in range(TURNS_AT_ONCE + 3):
+        conversation, _ = saved.add(View(), conversation, Turn(f"Question {number}?", (Response(refusal("None.")),)))
+    window.desk.open_conversation(conversation)
+    settle(window.desk.workspace)
+    transcript = window.desk.ask.transcript
+    until(lambda: not transcript.turns[-1].outcome.visibleRegion().isEmpty())
+
+    press(transcript, "Show earlier questions")
+    assert [turn.question for turn in transcript.turns] == [f"Question {n}?" for n in range(TURNS_AT_ONCE + 3)]
 
 
 def test_forgetting_a_document_takes_its_answers_off_the_screen(stocked):

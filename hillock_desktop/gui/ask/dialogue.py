@@ -100,7 +100,7 @@ class Dialogue(QObject):
         def failed(error: Exception) -> None:
             self.waiting.remove(turn)
             if isValid(turn):
-                turn.show_message(describe(error), "circle-alert", "error")
+                turn.show_message(self._workspace.explain(describe(error)), "circle-alert", "error")
 
         turn.show_waiting()
         self.waiting.append(turn)

@@ -100,6 +100,9 @@ def font(pixels: int = 13, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
 
 def apply(app: QApplication, appearance: str = "system") -> None:
     global _current
+    # So that title bars and the system's dialogs match.
+    chosen = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}.get(appearance, Qt.ColorScheme.Unknown)
+    QGuiApplication.styleHints().setColorScheme(chosen)
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     _current = DARK if appearance == "dark" or (appearance == "system" and system_is_dark) else LIGHT
     if not app.styleSheet():

@@ -143,7 +143,7 @@ class VaultTab(QWidget):
 
     def _show(self) -> None:
         encrypted = self._workspace.engine.vault.passphrase is not None
-        plain = "Not encrypted. Only your account can read the file, but so could anyone who takes the disk."
+        plain = "Not encrypted. Anyone who takes the disk could read it."
         self.state.setText(
             "Encrypted. Hillock asks for the passphrase whenever it opens this vault." if encrypted else plain
         )

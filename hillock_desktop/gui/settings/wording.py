@@ -1,8 +1,11 @@
 """How answers are worded, and by which language model."""
 
+from dataclasses import replace
+from pathlib import Path
+
 from PySide6.QtWidgets import QRadioButton, QWidget
 
-from hillock_desktop.domain.llm import LanguageModel
+from hillock_desktop.domain.llm import LanguageModel, Origin
 from hillock_desktop.domain.replies import Mode
 from hillock_desktop.gui.ask.composer import MODES
 from hillock_desktop.gui.kit import dialogs
@@ -31,6 +34,10 @@ def choose_mode(parent: QWidget, workspace: Workspace, mode: Mode) -> None:
         workspace.run(parent, lambda: engine.wording.missing(), enter, key="mode")
 
 
+def _short(model: LanguageModel) -> LanguageModel:
+    return replace(model, name=Path(model.name).name) if model.origin is Origin.FILE else model
+
+
 class WordingTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -45,7 +52,7 @@ class WordingTab(QWidget):
         self.note = label("", "caption", wrap=True)
         chooser = row(self.models, button("GGUF file…", self._pick_file))
         chooser.setStretch(0, 1)
-        promise = "A language model only rewords an answer that is already verified. Strict answers use none."
+        promise = "A language model only rewords what is already verified. Strict uses none."
         self.setLayout(
             column(
                 label("Wording", "strong"),
@@ -71,7 +78,7 @@ class WordingTab(QWidget):
     def _show(self, found: tuple[list[LanguageModel], LanguageModel | None]) -> None:
         self._choices, current = found
         self.models.clear()
-        self.models.addItems([model.label for model in self._choices])
+        self.models.addItems([_short(model).label for model in self._choices])
         self.models.setCurrentIndex(self._choices.index(current) if current in self._choices else -1)
         self.note.setText(current.note if current else "")
 

@@ -46,6 +46,7 @@ class ModelSetup(QFrame):
         self._workspace.run(self, _bytes_missing, self._show_missing)
 
     def _show_missing(self, size: int) -> None:
+        self._workspace.lacks_models = size > 0
         self.setVisible(size > 0)
         self._set_working(False)
         self.text.setText(

@@ -178,6 +178,7 @@ class MainWindow(QMainWindow):
         workspace.bridge.failed.connect(lambda message: self.toast.tell(message, is_error=True))
         workspace.engine_event.connect(self._show_notice)
         workspace.scope_changed.connect(self.toast.clear)
+        desk.setup.download.clicked.connect(self.toast.clear)
         desk.sidebar.settings.clicked.connect(lambda: self.open_settings())
         self.preferences.remember_vault(self.path)
         self._show(desk)
@@ -208,8 +209,8 @@ class MainWindow(QMainWindow):
             self._show(QWidget())
 
     def _show_notice(self, event: object) -> None:
-        if isinstance(event, Notice):
-            self.toast.tell(event.text, event.is_error)
+        if self.desk and isinstance(event, Notice):
+            self.toast.tell(self.desk.workspace.explain(event.text), event.is_error)
 
     def _apply_theme(self) -> None:
         theme.apply(cast(QApplication, QApplication.instance()), self.preferences.appearance)
