@@ -25,7 +25,14 @@ from hillock_desktop.engine.engine import Engine
 
 LOOPBACK = "127.0.0.1"
 MAX_BODY_BYTES = 1 << 20
-_STATUSES = ((NotAllowed, 403), (NotFound, 404), (LimitExceeded, 413), (BadRequest, 400), (HillockError, 503))
+_STATUSES = (
+    (NotAllowed, 403),
+    (NotFound, 404),
+    (LimitExceeded, 413),
+    (BadRequest, 400),
+    (UnicodeError, 400),
+    (HillockError, 503),
+)
 
 
 def listen(port: int) -> socket.socket:
@@ -70,7 +77,7 @@ def application(engine: Engine, port: int) -> ASGIApp:
             description=operation.description,
         )(_endpoint(operation, caller))
     app.include_router(chat.router(caller))
-    for kind in (HillockError, HTTPException, RequestValidationError, Exception):
+    for kind in (HillockError, UnicodeError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _explain)
     return _LocalOnly(RequestBodyLimitMiddleware(app, MAX_BODY_BYTES), port)
 
@@ -94,7 +101,10 @@ def _explain(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return _failure(error.status_code, error.detail, dict(error.headers or {}))
     if isinstance(error, RequestValidationError):
-        faults = (f"{'.'.join(map(str, fault['loc'][1:2])) or 'body'}: {fault['msg']}" for fault in error.errors()[:5])
+        faults = (
+            f"{[one for one in fault['loc'][:2] if isinstance(one, str)][-1]}: {fault['msg']}"
+            for fault in error.errors()[:5]
+        )
         return _failure(422, f"Send a JSON object as /openapi.json describes. {'; '.join(faults)}.")
     return _failure(next((status for kind, status in _STATUSES if isinstance(error, kind)), 500), describe(error))
 

@@ -1,6 +1,7 @@
 """Running a server until it is stopped, for the commands `serve` and `mcp`."""
 
 import argparse
+import signal
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -25,6 +26,7 @@ def start(engine: Engine, args: argparse.Namespace, tell: Callable[[str], None])
         tell(f"Serving {engine.vault.path} at http://{http.LOOPBACK}:{port}/v1, with /openapi.json. Ctrl+C stops.")
         tell("Programs that hold a key get text from this vault, and may send it off this machine.")
         _work_behind(engine)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a service manager's stop closes the vault
         http.server(engine, port).run([listener])
 
 

@@ -78,7 +78,7 @@ def parse(typed: str, today: datetime | None = None) -> Period:
     """A time that a user gives: ISO 8601, or anything that `find` reads. A zone is turned into local time."""
     typed = typed.strip()
     with suppress(ValueError, OverflowError, OSError):
-        if ":" in typed:
+        if ":" in typed and typed[0] in "12":
             moment = datetime.fromisoformat(typed)
             return instant(moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment)
     for dated in find(typed[:100], today or datetime.now()):

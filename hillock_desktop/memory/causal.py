@@ -29,6 +29,8 @@ _EFFECT_FOLLOWS = (
     r"|and so|therefore|consequently|hence|as a (?:result|consequence)(?! of)"
 )
 _MARKER = re.compile(rf"\b(?:(?P<cause>{_CAUSE_FOLLOWS})|{_EFFECT_FOLLOWS})\b", re.IGNORECASE)
+# A rule, a risk or a question tells of nothing that happened.
+_UNASSERTED = re.compile(r"\b(?:must|may|might|shall|should|[Ii]f|[Uu]nless)\b|\?$")
 _DENIAL = re.compile(r"(?:\bnot|n't|n’t|\bnever)\s+(?:\w+ly\s+|been\s+)?$", re.IGNORECASE)
 _COPULA = re.compile(
     r"(?:\s+(?:was|were|is|are|ha[sd]|have|been|and|mainly|primarily|partly|largely))+$", re.IGNORECASE
@@ -44,7 +46,7 @@ _WORDING = {
 
 def stated_causes(sentence: str, previous: str = "") -> Iterator[tuple[str, str]]:
     """The (cause, effect) that a sentence asserts. "As a result, …" takes its cause from the previous sentence."""
-    markers = [] if sentence.endswith("?") else list(_MARKER.finditer(sentence))
+    markers = [] if _UNASSERTED.search(sentence) else list(_MARKER.finditer(sentence))
     edges = [0, *(edge for marker in markers for edge in marker.span()), len(sentence)]
     for index, marker in enumerate(markers):
         before, after = sentence[edges[2 * index] : marker.start()], sentence[marker.end() : edges[2 * index + 3]]

@@ -33,6 +33,18 @@ def could_contradict(one: Statement, other: Statement) -> bool:
     return _same_objects(one, other)
 
 
+def with_value_of(one: Statement, other: Statement) -> str | None:
+    """The first sentence with the other's figure or date for its own, where the two have different verbs.
+
+    If that still contradicts the other, they tell of different things: "opens at nine" and "closes at six".
+    """
+    values = _differing(one, other, is_number) or _differing(one, other, is_time)
+    if len(values) != 2 or one.root.lemma == other.root.lemma:
+        return None
+    own, theirs = values
+    return one.sentence.text[: own.start] + theirs.text + one.sentence.text[own.end :]
+
+
 def _differing(one: Statement, other: Statement, is_kind: Callable[[Word], bool]) -> list[Word]:
     """The words of a kind that only one statement has, if each has some."""
     mine, theirs = (
@@ -55,13 +67,15 @@ def _same_thing(one: Word, other: Word) -> bool:
 
 
 def _same_objects(one: Statement, other: Statement) -> bool:
-    """Whether one names no thing that the other lacks. Verbs and adjectives are the model's to judge."""
+    """Whether one names no thing that the other lacks. What is said of the things is the model's to judge."""
     mine, theirs = (terms([word for word in own.words if _names_a_thing(word)]) for own in (one, other))
     return mine <= other.terms or theirs <= one.terms
 
 
 def _names_a_thing(word: Word) -> bool:
-    return (word.tag.startswith("NN") or word.dep == "compound") and not is_time(word) and word.head is not word
+    return (
+        (word.tag.startswith("NN") or word.dep in ("compound", "amod")) and not is_time(word) and word.head is not word
+    )
 
 
 def _one_holder(one: Statement, other: Statement) -> bool:

@@ -25,13 +25,17 @@ class Listing(NamedTuple):
 def recurring(cluster: Sequence[Statement]) -> list[str]:
     """Each statement without the details that the others do not share, the fullest first."""
     common = _common_terms(cluster)
-    cores = Counter(
-        core
-        for one in cluster
-        for core in {_worded(one, _kept(one, common, needed)) for needed in (_complement(one), set())}
-    )
+    cores: Counter[str] = Counter()
+    for one in cluster:
+        cuts = (_kept(one, common, needed) for needed in (_complement(one), set()))
+        cores.update({_worded(one, kept) for kept in cuts if _says_something(one, kept)})
     shared = {core: len(set(re.findall(r"\w+", core.lower())) & common) for core in cores if core.count(" ") >= 2}
     return sorted(shared, key=lambda core: (-cores[core], -shared[core], len(core)))
+
+
+def _says_something(one: Statement, kept: list[Word]) -> bool:
+    """That the pump failed, three times over, is worth knowing. That the lease ends is not."""
+    return one.verb.tag == "VBD" or any(word.index > one.root.index and terms([word]) for word in kept)
 
 
 def listings(cluster: Sequence[Statement]) -> list[Listing]:

@@ -12,8 +12,9 @@ from hillock_desktop.domain.words import content_words
 from hillock_desktop.extraction.tokens import cut
 from hillock_desktop.memory import proposing
 from hillock_desktop.memory.context import Context
-from hillock_desktop.memory.contradicting import could_contradict
+from hillock_desktop.memory.contradicting import could_contradict, with_value_of
 from hillock_desktop.memory.proposing import LEAST_SOURCES
+from hillock_desktop.memory.similarity import stems
 from hillock_desktop.memory.statements import Statement
 from hillock_desktop.store import edits, memory_notes, memory_reflections, memory_vectors, passages
 from hillock_desktop.store.memory_vectors import Vectors
@@ -80,10 +81,10 @@ class Reflector:
         others = [n for n in near if n in found and found[n].document_id != found[passage].document_id][:_NEIGHBOURS]
         if not others:
             return
-        lines = [(line, _stems(line[1].text)) for line in self._lines(others, found)]
+        lines = [(line, stems(line[1].text)) for line in self._lines(others, found)]
         for own in self._lines([passage], found):
-            stems = _stems(own[1].text)
-            alike = [line for line, theirs in lines if _overlap(stems, theirs, _is_whole(own) and _is_whole(line))]
+            own_stems = stems(own[1].text)
+            alike = [line for line, theirs in lines if _overlap(own_stems, theirs, _is_whole(own) and _is_whole(line))]
             if alike and (seed := self._parsed(*own)):
                 yield seed, [peer for line in alike[:_NEIGHBOURS] if (peer := self._parsed(*line))]
 
@@ -121,11 +122,17 @@ class Reflector:
         is_named = set(content_words(" ".join(exact))) <= set(content_words(statement.sentence.text))
         return is_named and self._judged(statement.sentence.text, text)[_ENTAILMENT] >= _ENTAILED
 
+    def _contradict(self, one: Statement, other: Statement) -> bool:
+        texts = (one.sentence.text, other.sentence.text)
+        if not all(self._judged(*pair)[_CONTRADICTION] >= _CONTRADICTED for pair in (texts, texts[::-1])):
+            return False
+        levelled = with_value_of(one, other)
+        return levelled is None or self._judged(levelled, texts[1])[_CONTRADICTION] < 0.5
+
     def _find_contradictions(self, seed: Statement, peers: list[Statement]) -> None:
         rivals = [peer for peer in peers if peer.terms != seed.terms or peer.is_negated != seed.is_negated]
         for peer in [peer for peer in rivals if could_contradict(seed, peer)][:_CONTRADICTIONS_A_SENTENCE]:
-            texts = (seed.sentence.text, peer.sentence.text)
-            if all(self._judged(*pair)[_CONTRADICTION] >= _CONTRADICTED for pair in (texts, texts[::-1])):
+            if self._contradict(seed, peer):
                 first, second = sorted((seed, peer), key=lambda one: (one.memory.since, one.sentence.id))
                 with self._vault.write() as db:
                     if self._still_hold([seed, peer]) and (
@@ -187,10 +194,6 @@ class Reflector:
 
 def _is_enough(statements: list[Statement]) -> bool:
     return len({one.memory.document_id for one in statements}) >= LEAST_SOURCES
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:5] for word in content_words(text) if not word.isdigit()}
 
 
 def _is_whole(line: Line) -> bool:

@@ -17,6 +17,11 @@ _SURFACING = 0.35  # what nobody asked for must be closer than what was
 _WINDOW_WORDS = 40
 
 
+def stems(text: str) -> set[str]:
+    """Enough of each content word to match its other forms."""
+    return {word[:5] for word in content_words(text) if not word.isdigit()}
+
+
 def related(hits: list[tuple[int, float]]) -> list[tuple[int, float]]:
     """Cut before scoring, or a recent memory about something else would outrank an old one that fits."""
     floor = max(_UNRELATED, hits[0][1] / 2) if hits else 0

@@ -48,6 +48,10 @@ def unindexed(vault: Vault) -> tuple[int, list[int]] | None:
     return last, sorted(id_array(vault.db.execute(query, (done or 0,)).get).tolist())
 
 
+def has_scopes(vault: Vault) -> bool:
+    return bool(vault.db.execute("SELECT EXISTS (SELECT 1 FROM documents WHERE scope > '')").get)
+
+
 def mark_indexed(db: apsw.Connection, document_ids: Iterable[int]) -> None:
     query = f"INSERT OR IGNORE INTO indexed_documents SELECT id FROM documents WHERE id {_IN}"
     db.execute(query, (id_list(document_ids),))
@@ -116,7 +120,7 @@ def add_statements(db: apsw.Connection, statements: Sequence[Statement]) -> None
 
 
 def statements(vault: Vault, passage_ids: Iterable[int]) -> list[Statement]:
-    query = f"SELECT passage_id, cause, effect FROM causal_statements WHERE passage_id {_IN}"
+    query = f"SELECT passage_id, cause, effect FROM causal_statements WHERE passage_id {_IN} ORDER BY 1, ordinal"
     rows = vault.db.execute(query, (id_list(passage_ids),))
     return [Statement(passage, unpacked(cause)[0], unpacked(effect)[0]) for passage, cause, effect in rows]
 

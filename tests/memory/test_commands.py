@@ -46,7 +46,8 @@ def test_mistakes_get_one_line(hillock, engine):
     for arguments in (
         ["forget"], ["forget", "--all-scopes"], ["forget", "--scope", ""], ["forget", "--older-than", "old"],
         ["forget", "--id", "n9"], ["revise", "x"], ["recall", " "], ["recall", "a", "-k", "0"],
-        ["recall", "a", "--weights", "1,2"], ["review", "1"], ["review", "9" * 30, "--keep", "both"], ["serve", "--scope", "a"],
+        ["recall", "a", "--weights", "1,2"], ["review", "1"], ["review", "9" * 30, "--keep", "both"],
+        ["serve", "--scope", "a"],
     ):  # fmt: skip
         status, _, error = hillock(*arguments)
         assert (status, error.count("\n"), "nexpected" in error) == (1, 1, False), arguments

@@ -68,6 +68,7 @@ def test_temporal_recall_follows_the_dates_in_notes_and_documents(api, engine, t
         ("The delay was caused by fog, which led to refunds.", [("fog", "The delay"), ("fog", "refunds")]),
         ("As a result, prices rose.", [("Supply fell", "prices rose")]),
         ("The delay was not caused by fog.", []),
+        ("Fog may cause delays, which results in refunds.", []),
         ("Was the delay caused by fog?", []),
         ("The invoice is due to be paid.", []),
     ],
@@ -93,6 +94,14 @@ def test_causal_recall_goes_both_ways_to_a_depth_and_takes_in_later_notes(api):
     assert root.text not in texts(api.recall(str(outage.id), "causal", depth=1))
     revised = api.revise(outage.id, "The site went down for an hour because the disk filled up.")
     assert {revised.text, full.text} <= set(texts(api.recall(str(refund.id), "causal")))
+
+
+def test_a_passage_is_a_cause_only_if_it_tells_of_the_event(api, tmp_path):
+    on_topic = "The disk array holds twelve drives. The disk vendor visits yearly, and each disk is filled with helium."
+    (tmp_path / "log.md").write_text(f"# Hardware\n\n{on_topic}\n\n# Monday\n\nThe database disk filled up overnight.")
+    api.ingest(tmp_path / "log.md")
+    outage = api.remember("The site went down because the database disk filled up.")
+    assert texts(api.recall(str(outage.id), "causal"))[1:] == ["Monday The database disk filled up overnight."]
 
 
 def test_analogical_recall_maps_entities_by_their_roles(api):

@@ -61,7 +61,9 @@ class NoteEditor(QWidget):
         self.when.setMaximumWidth(130)
         for entry in (self.when, self.tags):
             entry.setTextMargins(6, 1, 6, 1)
-        self.importance = QSlider(Qt.Orientation.Horizontal, maximum=100, singleStep=10)
+        self.importance = QSlider(Qt.Orientation.Horizontal)
+        self.importance.setMaximum(100)
+        self.importance.setSingleStep(10)
         self.importance.setAccessibleName("Importance")
         self.importance.setFixedWidth(70)
         self.cancel = button("Cancel", self._finish, role="quiet")

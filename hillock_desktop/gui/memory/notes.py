@@ -57,6 +57,7 @@ class NotesPage(Page):
         add_action(menu, "Forget what is old…", partial(actions.forget_older, self), icon="calendar-x")
         self._forget_scope = add_action(menu, "Forget this scope…", partial(actions.forget_scope, self), icon="trash-2")
         self.editor = NoteEditor(workspace)
+        self.first_focus = self.editor.text
         self.cards: CardColumn[Entry] = CardColumn(workspace, "Notes", self._build, EmptyState("notebook-pen", "", ""))
         top = header("Notes", self.search, self.way, self.prime, more)
         layout = column(top, centred(self.editor, WIDTH, (20, 16, 20, 2)), self.cards, spacing=0)

@@ -25,6 +25,7 @@ class TimelinePage(Page):
         super().__init__(workspace)
         self.search = search_box("A time or a subject: the roof since 2022")
         self.search.setFixedWidth(320)
+        self.first_focus = self.search
         self.cards: CardColumn[Entry] = CardColumn(
             workspace, "Timeline", self._build, EmptyState("calendar-clock", "", "")
         )
