@@ -140,8 +140,9 @@ def _reply(fields: dict[str, Any]) -> Reply:
     fields = {name: _frozen(value) for name, value in fields.items()}
     for name in ("citations", "closest"):
         fields[name] = tuple(Citation(**each | {"marks": Mark(each["marks"])}) for each in fields[name])
-    trace = tuple(Step(**step) for step in fields.get("trace", ()))
-    return Reply(**fields | {"status": Status(fields["status"]), "trace": trace})
+    fields["trace"] = tuple(Step(**step) for step in fields.get("trace", ()))
+    fields["status"] = Status(fields["status"])
+    return Reply(**fields)
 
 
 def _frozen(value: Any) -> Any:

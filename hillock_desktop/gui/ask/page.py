@@ -13,6 +13,7 @@ from hillock_desktop.gui.ask.picker import DocumentPicker
 from hillock_desktop.gui.ask.transcript import COLUMN_WIDTH, Transcript
 from hillock_desktop.gui.ask.welcome import Welcome
 from hillock_desktop.gui.kit import dialogs
+from hillock_desktop.gui.kit.bridge import Lane
 from hillock_desktop.gui.kit.widgets import centred, column, header, tool_button
 from hillock_desktop.gui.settings.wording import choose_mode
 from hillock_desktop.gui.workspace import Page, Workspace
@@ -131,7 +132,7 @@ class AskPage(Page):
                 self._show_turns()
 
         # Behind any turn that is still being saved.
-        lane = "write" if self.transcript.turns else "read"
+        lane: Lane = "write" if self.transcript.turns else "read"
         self.workspace.run(self, lambda: engine.conversations.turns(dialogue.id or 0), show, key="turns", lane=lane)
 
     def _enter_scope(self) -> None:

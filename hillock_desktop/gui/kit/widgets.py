@@ -175,7 +175,7 @@ def scroll_into_view(widget: QWidget) -> None:
         area = widget.parentWidget()
         while area and not isinstance(area, QScrollArea):
             area = area.parentWidget()
-        if area and (content := area.widget()):
+        if isinstance(area, QScrollArea) and (content := area.widget()):
             half = min(widget.height(), area.height() * 2 // 3) // 2
             area.ensureVisible(0, widget.mapTo(content, QPoint()).y() + half, 0, half + 12)
 

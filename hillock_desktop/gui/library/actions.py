@@ -39,8 +39,7 @@ def add(parent: QWidget, workspace: Workspace, paths: Sequence[Path]) -> None:
 def watch(parent: QWidget, workspace: Workspace) -> None:
     def start(folder: Path, scope: str) -> None:
         told = f"Watching {folder.name}. What you add, change or delete there will follow."
-        add_folder = lambda: workspace.engine.watching.add(folder, scope)  # noqa: E731
-        workspace.run(workspace, add_folder, lambda _: workspace.notify.emit(told), lane="write")
+        _write(workspace, lambda: workspace.engine.watching.add(folder, scope), told)
 
     def chosen(folder: Path) -> None:
         _in_current_scope(parent, workspace, lambda scope: start(folder, scope))
@@ -68,8 +67,7 @@ def move(parent: QWidget, workspace: Workspace, documents: Sequence[Document]) -
 
 def move_to(workspace: Workspace, documents: Sequence[Document], scope: str) -> None:
     ids, told = [document.id for document in documents], f"Now in {scope or SHARED_NAME}: {named(documents)}."
-    work = lambda: workspace.engine.library.move(ids, scope)  # noqa: E731
-    workspace.run(workspace, work, lambda _: workspace.notify.emit(told), lane="write")
+    _write(workspace, lambda: workspace.engine.library.move(ids, scope), told)
 
 
 def cancel(workspace: Workspace, documents: Sequence[Document] | None = None) -> None:
@@ -96,6 +94,10 @@ def ask_password(parent: QWidget, workspace: Workspace, document: Document) -> d
     dialog.open()
     entry.setFocus()
     return dialog
+
+
+def _write(workspace: Workspace, work: Callable[[], object], told: str) -> None:
+    workspace.run(workspace, work, lambda _: workspace.notify.emit(told), lane="write")
 
 
 def _in_current_scope(parent: QWidget, workspace: Workspace, then: Callable[[str], None]) -> None:

@@ -87,10 +87,13 @@ class LibraryPage(Page):
 
     def refresh(self) -> None:
         engine, view, typed = self.workspace.engine, self.workspace.view, self.search.text().strip()
+
+        def load() -> tuple[list[Document], dict[int, int]]:
+            return engine.library.documents(view), engine.graph.counts(view)
+
         if typed:
             self.workspace.run(self, partial(self.results.look_up, typed, view), self._show_results, key="rows")
         else:
-            load = lambda: (engine.library.documents(view), engine.graph.counts(view))  # noqa: E731
             self.workspace.run(self, load, lambda found: self._show_documents(*found), key="rows")
 
     def _build_table(self) -> None:

@@ -1,6 +1,5 @@
 """Watched folders."""
 
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
@@ -15,7 +14,7 @@ class FoldersTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._folders: list[Path] = []
+        self._folders: list[str] = []
         self.list = styled(QListWidget(), "boxed")
         self.list.setAccessibleName("Watched folders")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -41,13 +40,13 @@ class FoldersTab(QWidget):
     def _load(self) -> None:
         self._workspace.run(self, lambda: self._workspace.engine.watching.folders(), self._show, key="folders")
 
-    def _show(self, folders: dict[Path, str]) -> None:
+    def _show(self, folders: dict[str, str]) -> None:
         if list(folders) != self._folders:
             self._folders = list(folders)
             self.list.clear()
             for folder, scope in folders.items():
                 item = QListWidgetItem(icon("folder"), f"{folder}  ·  {scope or actions.SHARED_NAME}", self.list)
-                item.setToolTip(tooltip(str(folder)))
+                item.setToolTip(tooltip(folder))
         self.stop.setEnabled(self.list.currentRow() >= 0)
 
     def _stop(self) -> None:

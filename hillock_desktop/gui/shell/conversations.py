@@ -103,9 +103,12 @@ class ConversationList(QWidget):
             return
         doomed, workspace = self.conversations[self.list.currentRow()], self._workspace
 
+        def erase() -> int:
+            workspace.engine.conversations.delete(doomed.id)
+            return doomed.id
+
         def delete() -> None:
-            work = lambda: workspace.engine.conversations.delete(doomed.id)  # noqa: E731
-            workspace.run(self, work, lambda _: self.deleted.emit(doomed.id), lane="write")
+            workspace.run(self, erase, self.deleted.emit, lane="write")
 
         body = f"“{doomed.title[:200]}” and the rest of it will be erased. Your documents stay."
         dialogs.confirm(self, "Delete this conversation?", body, "Delete", delete, danger=True)

@@ -130,7 +130,6 @@ class Desk(QSplitter):
         workspace.changed.connect(self._show_current_conversation)
         workspace.open_citation.connect(self._open_source)
         workspace.expect_citation.connect(self._prepare_source)
-        workspace.answered.connect(lambda reply: reply.citations and self._prepare_source(reply.citations[0]))
         workspace.ask.connect(lambda question: self.show_page("Ask").ask(question, offered=True))
         workspace.ask_documents.connect(self._ask_documents)
         workspace.show_entities.connect(lambda entities: self.show_page("Graph").light(entities))
@@ -159,9 +158,13 @@ class Desk(QSplitter):
 
     def _prepare_source(self, citation: Citation) -> None:
         """Starts the page renderer on the cited file, so that a click on the citation does not wait for it."""
+        engine = self.workspace.engine
+
+        def prepare() -> None:
+            if engine.sources.has_pages(citation.document_id):
+                engine.sources.page_sizes(citation.document_id)
+
         if self.source.isHidden():
-            engine, document_id = self.workspace.engine, citation.document_id
-            prepare = lambda: engine.sources.has_pages(document_id) and engine.sources.page_sizes(document_id)  # noqa: E731
             self.workspace.run(self, prepare, failed=lambda _: None, key="prepare", lane="pages")
 
     def _hide_source(self) -> None:

@@ -107,7 +107,7 @@ class SourcePane(QWidget):
             super().keyPressEvent(event)
         elif self.find_bar.isVisible():
             self._end_find()
-            self.stack.currentWidget().setFocus()
+            (self.pages if self._has_pages else self.text).setFocus()
         else:
             self.dismiss()
 
@@ -193,11 +193,18 @@ class SourcePane(QWidget):
             except BadRequest:
                 return False
 
-        workspace.run(self, is_visible, lambda ok: ok or self.citation is not citation or self.dismiss(), key="gone")
+        def close_unless(visible: bool) -> None:
+            if not visible and self.citation is citation:
+                self.dismiss()
+
+        workspace.run(self, is_visible, close_unless, key="gone")
 
     def _find(self) -> None:
         engine, citation, needle = self._workspace.engine, self.citation, self.needle.text().strip()
         sentences = self.text.sentences
+
+        def find() -> list[list[Box]]:
+            return engine.sources.find(citation.document_id, needle) if citation and needle else []
 
         def on_pages(matches: list[list[Box]]) -> None:
             if citation is self.citation:
@@ -213,7 +220,6 @@ class SourcePane(QWidget):
 
         if citation and self._has_pages:
             self.found.setText("Finding…")
-            find = lambda: engine.sources.find(citation.document_id, needle) if needle else []  # noqa: E731
             self._workspace.run(self, find, on_pages, key="find", lane="pages")
         elif citation:
             self._workspace.run(self, lambda: text.matches(sentences, needle), in_text, key="find")
