@@ -24,7 +24,8 @@ _SUBJECT = re.compile(
 )
 # "It" that stands for nothing, or for the document.
 _EMPTY_IT = re.compile(
-    r"(?i)\bit (?:(?:\w+ ){0,2}(?:to|that|if|whether|when)\b|(?:says?|mentions?|states?|takes?|matters?|means?)\b)|\btime is it"
+    r"(?i)\bit (?:(?:\w+ ){0,2}(?:to|that|if|whether|when)\b|(?:says?|mentions?|states?|takes?|matters?|means?)\b)"
+    r"|\btime is it"
 )
 _GENDER = dict.fromkeys(("he", "him", "his"), "m") | dict.fromkeys(("she", "her", "hers"), "f")
 _THINGS = ("it", "its", "they", "them", "their")

@@ -51,15 +51,18 @@ def answer(walker: Walker, skeleton: Skeleton) -> Reply | None:
     return None
 
 
-def half_answered(walker: Walker, question: str, reply: Reply) -> str | None:
+def half_answered(walker: Walker, skeleton: Skeleton, reply: Reply) -> str | None:
     """A question that describes one thing through another is not settled by a passage that knows only one of them."""
+    names = [name for name in skeleton.names if not name.text.isupper()]
+    if not names:
+        return None
     cited = [id_ for citation in reply.citations for id_ in citation.sentence_ids]
     read = passages.load(walker.graph.vault, openings.passages_holding(walker.graph.vault, cited))
     held = keys(" ".join((reply.text, reply.citations[0].document, *(passage.search_text for passage in read))))
-    terms = walker.setting.vocabulary.terms(question)
-    names = set(map(key, parse(question).names))
-    absent = [term for term in terms if term.key in names - held]
-    if absent or share_held(terms, held) < LEAST_HELD:
+    is_absent = any(keys(name.text).isdisjoint(held) and not checks.is_in_document(name, reply) for name in names)
+    if is_absent or (
+        len(names) > 1 and share_held(walker.setting.vocabulary.terms(skeleton.question), held) < LEAST_HELD
+    ):
         return "The closest passage answers only a part of the question."
     return None
 

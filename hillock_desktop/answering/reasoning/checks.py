@@ -1,38 +1,29 @@
 """The graph's objections to a reader's answer: it sees who did what to whom, and what was only claimed."""
 
 import re
+from collections.abc import Iterator
 
-from hillock_desktop.answering.reasoning import english, fitting, values
+from hillock_desktop.answering.reasoning import asserting, english, fitting, values
 from hillock_desktop.answering.reasoning.comparing import is_ranking
 from hillock_desktop.answering.reasoning.focus import Focus
 from hillock_desktop.answering.reasoning.links import Link, Wanted, by_verb
 from hillock_desktop.answering.reasoning.skeleton import Skeleton
 from hillock_desktop.answering.reasoning.telling import statement
 from hillock_desktop.domain import dates
-from hillock_desktop.domain.facts import Entity, EntityKind, Fact, Naming, Qualifier
+from hillock_desktop.domain.facts import Entity, EntityKind, Fact, Naming
 from hillock_desktop.domain.names import name_key
-from hillock_desktop.domain.predicates import BORN_IN, BORN_ON, DIED_IN, DIED_ON, IS, PREDICATES
-from hillock_desktop.domain.questions import NEGATION
+from hillock_desktop.domain.predicates import BORN_IN, BORN_ON, DIED_IN, DIED_ON
 from hillock_desktop.domain.replies import Reply
-from hillock_desktop.domain.words import WORD
 from hillock_desktop.extraction.lexicon import words
 from hillock_desktop.store import mentions
 from hillock_desktop.store.graph import Graph
 
-# A question with one of these asks about what is possible, planned or said, so such a statement answers it.
-_UNCOMMITTED = english.roots(
-    """plan intend propose expect hope want aim try attempt seek consider likely possible possibly probably potential
-    estimate predict forecast believe think say claim allege report state argue suggest accuse according rumour suppose
-    suspect announce offer threaten promise agree decide deny refuse fail go reportedly allegedly"""
-)
-_CONDITIONS = english.MODALS | words("if unless when whether")
 _COMPARING = words("same than both")
 _LIFE_EVENTS = dict.fromkeys((BORN_IN, BORN_ON), r"born|birth|nativ|b\.|dob\b|came into the world")
 _LIFE_EVENTS |= dict.fromkeys(
     (DIED_IN, DIED_ON),
     r"die[ds]?\b|dying|dea[dt]|deceas|d\.|kill|murder|assassin|execut|pass|perish|suicide|drown|succumb|fatal|li[fv]e",
 )
-_NOT_YET = Qualifier.HEDGED | Qualifier.CONDITIONAL | Qualifier.FUTURE
 
 
 def cited_facts(graph: Graph, reply: Reply) -> list[Fact]:
@@ -72,7 +63,41 @@ def objection(graph: Graph, question: str, reply: Reply, link: Link | None, enti
     facts = cited_facts(graph, reply)
     if link and entity and (reason := _other_roles(graph, facts, link, entity)):
         return reason
-    return _not_asserted(question, reply.answer or "", facts)
+    if reply.answer == "no":
+        return None
+    about = [fact for fact in facts if asserting.is_asked(fact, question)]
+    about = [fact for fact in about if _holds(fact, reply.answer or "")] or about
+    return asserting.objection(question, about, reply.citations[0].quote)
+
+
+def swapped(graph: Graph, skeleton: Skeleton, reply: Reply) -> str | None:
+    """For a question that the grammar cannot read whole: the verb beside a name still gives that name its role."""
+    if reply.answer == "no" or not (roles := list(_roles(skeleton))):
+        return None
+    facts = cited_facts(graph, reply)
+    for link, entity in roles:
+        own = [
+            fact for fact in facts if link.starts_at_subject(fact) and entity.id in (fact.subject_id, fact.object_id)
+        ]
+        if own and not any(fitting.leads_from(link, fact, entity.id) for fact in own):
+            return f"The closest passage has it the other way round: {statement(own[0])}"
+    return None
+
+
+def _roles(skeleton: Skeleton) -> Iterator[tuple[Link, Entity]]:
+    tokens = [word for word in skeleton.words if word != "the"]
+    for at, token in enumerate(tokens):
+        if token[0] != "§" or len(entities := skeleton.name(token).entities) != 1:
+            continue
+        if at and tokens[at - 1] in english.AUXILIARIES:
+            after = tokens[at + 1 : at + 3]
+            is_passive = tokens[at - 1] in english.BE
+            # "Was X bought in 2019" leaves out the "by".
+            phrases = [after, [*after[:1], "by"] if is_passive else after[:1]]
+            verbs = (english.verb([tokens[at - 1], *phrase]) for phrase in phrases)
+            yield from ((by_verb("", verb, True), entities[0]) for verb in verbs if verb)
+        elif at > 1 and tokens[at - 2] in ("who", "what") and (verb := english.verb(tokens[at - 1 : at])):
+            yield by_verb("", verb, False), entities[0]
 
 
 def one_sided(skeleton: Skeleton, reply: Reply) -> str | None:
@@ -128,48 +153,6 @@ def _other_roles(graph: Graph, facts: list[Fact], link: Link, entity: Entity) ->
     if is_swapped or (len(others) == len(set(given)) and not may_be_it):
         return f"The closest passage says something else: {statement(related[0])}"
     return None
-
-
-def _not_asserted(question: str, answer: str, facts: list[Fact]) -> str | None:
-    tokens = WORD.findall(question.lower())
-    asked = english.roots(question)
-    about = [fact for fact in facts if _is_asked(fact, tokens, asked)]
-    about = [fact for fact in about if _holds(fact, answer)] or about
-    if not about or answer == "no":
-        return None
-    unmet = Qualifier.NONE if NEGATION.search(question) else Qualifier.NEGATED
-    if asked.isdisjoint(_UNCOMMITTED) and _CONDITIONS.isdisjoint(tokens[1:] if tokens[0] == "when" else tokens):
-        unmet |= Qualifier.ATTRIBUTED | (_NOT_YET if _asks_what_happened(tokens) else Qualifier.NONE)
-        if all(
-            fact.predicate.startswith(("would ", "might ")) and fact.qualifiers & Qualifier.CONDITIONAL
-            for fact in about
-        ):
-            unmet |= Qualifier.CONDITIONAL
-    if not all(fact.qualifiers & unmet for fact in about):
-        return None
-    found = about[0].qualifiers & unmet
-    if found & Qualifier.NEGATED:
-        return "The closest passage denies it."
-    if found & Qualifier.ATTRIBUTED:
-        return "The closest passage only reports that somebody says so."
-    return "The closest passage says only that it may or will happen."
-
-
-def _asks_what_happened(tokens: list[str]) -> bool:
-    if tokens[0] in ("has", "have") or "did" in tokens:
-        return True
-    return not any(word in ("is", "are", "do", "does") for word in tokens) and any(map(english.is_past, tokens))
-
-
-def _is_asked(fact: Fact, tokens: list[str], asked: set[str]) -> bool:
-    """Whether the question uses the fact's verb and one of its ends."""
-    if fact.predicate == IS or asked.isdisjoint(english.roots(f"{fact.subject} {fact.object}")):
-        return False
-    if fact.predicate not in PREDICATES:
-        verb = english.verb_of(fact.predicate)
-        return bool(verb and verb.root in asked)
-    verbs = (english.verb(tokens[at : at + length]) for at in range(len(tokens)) for length in (1, 2))
-    return any(hop.predicate == fact.predicate for verb in verbs if verb for hop in by_verb("", verb, True).hops)
 
 
 def _holds(fact: Fact, answer: str) -> bool:

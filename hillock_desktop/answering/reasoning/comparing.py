@@ -151,7 +151,8 @@ class _Reader:
     def _pair(self) -> tuple[str, list[str], str] | None:
         """ "Are both villages, A and B, in Iran" as the auxiliary, the two, and the rest."""
         pattern = (
-            rf"({_AUX}) (?:both )?(?:of )?(?:the )?(?:two )?(?:(?P<role>{_WORD}s) of )?(?:(?:the )?{_WORD} (?:[,:] )?){{0,2}}?"
+            rf"({_AUX}) (?:both )?(?:of )?(?:the )?(?:two )?(?:(?P<role>{_WORD}s) of )?"
+            rf"(?:(?:the )?{_WORD} (?:[,:] )?){{0,2}}?"
             rf"(?P<first>{_NAMED}) (?:, )?and (?P<second>{_NAMED}) (?:, )?(?:both )?(?P<rest>.+)"
         )
         if not (asked := re.fullmatch(pattern, self._text)):

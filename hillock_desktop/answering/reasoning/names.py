@@ -9,7 +9,7 @@ from hillock_desktop.domain.facts import Entity, EntityKind, Naming
 from hillock_desktop.domain.names import name_key
 from hillock_desktop.domain.replies import Reply, Status
 from hillock_desktop.domain.words import WORD
-from hillock_desktop.store import synapses, terms
+from hillock_desktop.store import documents, synapses, terms
 from hillock_desktop.store.graph import Graph
 
 MOST_READINGS = 4
@@ -33,35 +33,44 @@ def respelt(skeleton: Skeleton, graph: Graph, view: View) -> str:
 
 
 def shared_name(skeleton: Skeleton) -> Naming | None:
-    """A name that stands for several people, or in short for several organisations."""
+    """A name that fits several entities. "The Tran" and "DJ" are used as common nouns, and are left to the reader."""
     for naming in skeleton.names:
-        fitting = [entity for entity in naming.entities if entity.kind is not EntityKind.CONCEPT]
-        if (
-            not naming.text.isupper()
-            and len({name_key(entity.name) for entity in fitting} - {name_key(naming.text)}) > 1
-        ):
+        is_common = naming.text.isupper() or skeleton.question[: naming.start].lower().endswith("the ")
+        if not is_common and len(meanings(naming)) > 1:
             return naming
     return None
 
 
 def meanings(naming: Naming) -> list[Entity]:
-    return [entity for entity in naming.entities if name_key(entity.name) != name_key(naming.text)][:MOST_READINGS]
+    """A bare "Tomas" that some document never spells out is no third person."""
+    named = [entity for entity in naming.entities if entity.kind is not EntityKind.CONCEPT]
+    fuller = [entity for entity in named if name_key(entity.name) != name_key(naming.text)]
+    return (fuller or named)[:MOST_READINGS]
 
 
-def ambiguity(graph: Graph, question: str, naming: Naming, answer: Callable[[str], Reply | None]) -> Reply | None:
+def is_personal(naming: Naming) -> bool:
+    return all(entity.kind is EntityKind.PERSON for entity in meanings(naming))
+
+
+def ambiguity(graph: Graph, question: str, naming: Naming, answer: Callable[[str], Reply]) -> Reply | None:
     """Asks which is meant, if the readings' answers differ. None where fewer than two have one."""
-    replies = [answer(with_name(question, naming, entity.name)) for entity in meanings(naming)]
-    if len({name_key(reply.answer or "") for reply in replies if reply and reply.has_answer}) < 2:
+    replies = map(answer, _readings(graph, question, naming, meanings(naming)).values())
+    if len({name_key(reply.answer or "") for reply in replies if reply.has_answer}) < 2:
         return None
     return which(graph, question, naming)
 
 
 def which(graph: Graph, question: str, naming: Naming) -> Reply:
-    """The one that the user has asked about most is offered first."""
+    """The one with the strongest synapses is offered first."""
     fitting = sorted(meanings(naming), key=lambda e: -sum(s.weight for s in synapses.current(graph, e.id)))
-    return Reply(
-        Status.AMBIGUOUS,
-        f"Which {naming.text} do you mean: {english.listed([entity.name for entity in fitting], 'or')}?",
-        choices=tuple(with_name(question, naming, entity.name) for entity in fitting),
-        entities=tuple(entity.id for entity in fitting),
-    )
+    readings = _readings(graph, question, naming, fitting)
+    text = f"Which {naming.text} do you mean: {english.listed(list(readings), 'or')}?"
+    return Reply(Status.AMBIGUOUS, text, choices=tuple(readings.values()), entities=tuple(e.id for e in fitting))
+
+
+def _readings(graph: Graph, question: str, naming: Naming, entities: list[Entity]) -> dict[str, str]:
+    """The question for each entity. Those of one name are told apart by their documents."""
+    if len({name_key(entity.name) for entity in entities}) == len(entities):
+        return {entity.name: with_name(question, naming, entity.name) for entity in entities}
+    sources = documents.load(graph.vault, [entity.documents[0] for entity in entities]).values()
+    return {f"the one in {source.name}": f"In {source.name}, {question[0].lower()}{question[1:]}" for source in sources}

@@ -30,6 +30,7 @@ _TOKEN = re.compile(r"[^\W_][\w'’.&-]*")
 class Side:
     passage: Passage
     document: Document
+    text: str
     held: frozenset[str]  # the question's words that it holds
 
 
@@ -60,7 +61,7 @@ def _names(side: Side, name: str, entity: Entity) -> bool:
     """One word is the same name only where the graph has joined it."""
     if entity.is_topic and entity.documents[0] == side.document.id:
         return True
-    return is_named_in(name, side.passage.text) and (" " in name or side.document.id in entity.documents)
+    return is_named_in(name, side.text) and (" " in name or side.document.id in entity.documents)
 
 
 class Pairing:
@@ -80,13 +81,17 @@ class Pairing:
         found = leads + self._matching(self._any(set()))
         seeds = sorted(dict.fromkeys(found), key=lambda side: -self.covered(side.held) - TOPICAL * (side in leads))
         single = max((self.covered(side.held) for side in seeds), default=0.0)
+        if single >= NEARLY_ALL:
+            return []
         joined = [each for seed in seeds[:SEEDS] for each in self._joined(seed)]
         if len(leads) == 2:
             joined.append((leads[0], leads[1], None, "", True))
         pairs = []
         for first, second, link, text, is_topical in joined:
             both = self.covered(first.held | second.held)
-            if first.document.id != second.document.id and both >= (LEAST_COVERED if is_topical else NEARLY_ALL):
+            # Any two documents share some name, and one stray word is easily found.
+            is_mutual = both >= NEARLY_ALL and min(len(first.held - second.held), len(second.held - first.held)) > 1
+            if first.document.id != second.document.id and (both >= LEAST_COVERED if is_topical else is_mutual):
                 pairs.append(Pair(first, second, link, text, is_topical, both, both - single))
         distinct: dict[frozenset[Side], Pair] = {}
         for pair in sorted(pairs, key=lambda pair: (-pair.merit, -len(pair.first.held) - len(pair.second.held))):
@@ -105,8 +110,7 @@ class Pairing:
                 (n, e) for n, e in shared if e.is_topic and e.documents[0] in (seed.document.id, other.document.id)
             ]
             if best := min(topical or shared, key=lambda link: len(link[1].documents), default=None):
-                if topical or len(best[1].documents) <= HUB:
-                    yield seed, other, best[1], best[0], bool(topical)
+                yield seed, other, best[1], best[0], bool(topical)
 
     def _matching(self, query: str) -> list[Side]:
         return self._load([id_ for id_, _ in fulltext.matching(self._graph.vault, query, self._view, SEARCHED)])
@@ -137,9 +141,9 @@ class Pairing:
                 if seed.document.id in e.documents or " " in key or name_key(e.name.partition(" (")[0]) == key
             ]
             entity = max(fitting, key=lambda entity: entity.is_topic, default=None)
-            if entity and entity.kind is not EntityKind.CONCEPT and not values.is_nationality(name):
-                if entity.is_topic or len(entity.documents) <= HUB:
-                    links[name] = entity
+            is_link = entity is not None and (entity.is_topic or 1 < len(entity.documents) <= HUB)
+            if entity and is_link and entity.kind is not EntityKind.CONCEPT and not values.is_nationality(name):
+                links[name] = entity
         return dict(list(links.items())[:MOST_LINKS])
 
     def _any(self, held: frozenset[str] | set[str]) -> str:
@@ -155,5 +159,5 @@ class Pairing:
         for passage in loaded:
             if (document := owners.get(passage.document_id)) and not passage.is_row:
                 held = keys(f"{document.title} {passage.search_text}").intersection(self._terms)
-                self._sides[passage.id] = Side(passage, document, frozenset(held))
+                self._sides[passage.id] = Side(passage, document, passage.text, frozenset(held))
         return [self._sides[id_] for id_ in dict.fromkeys(ids) if id_ in self._sides]

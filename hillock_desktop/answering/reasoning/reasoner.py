@@ -68,13 +68,17 @@ class _Case:
         self._walker, self._skeleton, self._question = walker, skeleton, skeleton.question
         self._grammar = Grammar(skeleton)
         self._term = self._grammar.whole()
+        self._shared = names.shared_name(skeleton)
         self._focus = focus(skeleton)
         self._is_off_focus = False
 
     def answer(self) -> Reply:
         if reply := self.from_facts():
             return reply
-        if asked := comparison(self._skeleton, self._grammar):
+        asked = comparison(self._skeleton, self._grammar)
+        if self._shared and names.is_personal(self._shared) and (asked or self._term):
+            return names.which(self._walker.graph, self._question, self._shared)
+        if asked:
             reply = compare(self._walker, asked)
             options = [option.name.text for option in asked.options]
             reply = reply if reply.has_answer else self._stated_outright(reply, " ".join(options))
@@ -100,19 +104,14 @@ class _Case:
         term, walker = self._term, self._walker
         if not term or term.counted:
             return None
-        if naming := names.shared_name(self._skeleton):
-            readings = (self._reading(names.with_name(self._question, naming, e.name)) for e in names.meanings(naming))
-            is_known = any(reading.from_facts() for reading in readings)
+        if naming := self._shared:
+            readings = (replace(term, name=replace(naming, entities=(one,))) for one in names.meanings(naming))
+            is_known = any(not isinstance(walker.follow(reading, read=False), Gap) for reading in readings)
             return names.which(walker.graph, self._question, naming) if is_known else None
         if not term.links:
             return profiles.who_is(walker, walker.start(term.name)) if self._grammar.text.startswith("who") else None
         found = walker.follow(term, read=False)
         return gathered(found) if not isinstance(found, Gap) and _is_settled(term, found) else None
-
-    def _reading(self, question: str) -> "_Case":
-        skeleton = _folded(self._walker, question)
-        single = [replace(name, entities=name.entities[:1]) for name in skeleton.names]
-        return _Case(self._walker, replace(skeleton, names=tuple(single)))
 
     def _chain(self, term: Term) -> Reply:
         found = self._walker.follow(term)
@@ -135,7 +134,7 @@ class _Case:
         reply = self._checked(walker.look_up(self._question))
         described = self._grammar.description()
         if reply.has_answer:
-            naming = names.shared_name(self._skeleton)
+            naming = self._shared if self._shared and names.is_personal(self._shared) else None
             if naming and (asking := names.ambiguity(walker.graph, self._question, naming, walker.look_up)):
                 return asking
             if not described or not self._misses_the_link(described, reply):
@@ -178,10 +177,11 @@ class _Case:
             link, entity = self._term.links[0], self._walker.start(self._term.name).entity
         reason = checks.objection(self._walker.graph, self._question, reply, link, entity)
         reason = reason or checks.one_sided(self._skeleton, reply)
+        reason = reason or (None if link else checks.swapped(self._walker.graph, self._skeleton, reply))
         if not reason and self._focus and reply.answer not in ("yes", "no"):
             reason = checks.off_focus(self._walker.graph, self._focus, reply)
-            if not reason and self._focus.is_nested and self._skeleton.names:
-                reason = bridges.half_answered(self._walker, self._question, reply)
+            if not reason and self._focus.is_nested:
+                reason = bridges.half_answered(self._walker, self._skeleton, reply)
             self._is_off_focus = bool(reason)
         self._walker.note(f"graph check: {reason or 'no objection'}")
         return refusal(reason, reply.citations[:3]) if reason else reply

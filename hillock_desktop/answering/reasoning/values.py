@@ -11,10 +11,11 @@ from hillock_desktop.domain.names import name_key
 from hillock_desktop.domain.numbers import in_digits
 from hillock_desktop.extraction.lexicon import COUNTRY_OF
 
-_STATES = """Alabama Alaska Arizona Arkansas California Colorado Connecticut Delaware Florida Hawaii Idaho Illinois Indiana
-Iowa Kansas Kentucky Louisiana Maine Maryland Massachusetts Michigan Minnesota Mississippi Missouri Montana Nebraska Nevada
-New_Hampshire New_Jersey New_Mexico New_York North_Carolina North_Dakota Ohio Oklahoma Oregon Pennsylvania Rhode_Island
-South_Carolina South_Dakota Tennessee Texas Utah Vermont Virginia Washington West_Virginia Wisconsin Wyoming"""
+_STATES = """Alabama Alaska Arizona Arkansas California Colorado Connecticut Delaware Florida Hawaii Idaho
+Illinois Indiana Iowa Kansas Kentucky Louisiana Maine Maryland Massachusetts Michigan Minnesota Mississippi Missouri
+Montana Nebraska Nevada New_Hampshire New_Jersey New_Mexico New_York North_Carolina North_Dakota Ohio Oklahoma Oregon
+Pennsylvania Rhode_Island South_Carolina South_Dakota Tennessee Texas Utah Vermont Virginia Washington West_Virginia
+Wisconsin Wyoming"""
 STATES = frozenset(state.replace("_", " ") for state in _STATES.split())
 _PART_OF = dict.fromkeys(("England", "Scotland", "Wales", "Northern Ireland", "Britain", "UK"), "United Kingdom")
 _PART_OF |= dict.fromkeys(("East Germany", "West Germany"), "Germany") | dict.fromkeys(

@@ -1,0 +1,74 @@
+"""A denied, planned or merely reported statement never answers as a true one."""
+
+import re
+from collections.abc import Sequence
+
+from hillock_desktop.answering.reasoning import english
+from hillock_desktop.answering.reasoning.links import by_verb
+from hillock_desktop.domain.facts import Fact, Qualifier
+from hillock_desktop.domain.predicates import IS, PREDICATES
+from hillock_desktop.domain.questions import NEGATION
+from hillock_desktop.domain.words import WORD
+from hillock_desktop.extraction.lexicon import words
+
+_REPORTING = english.roots(
+    """believe think say claim allege report argue suggest accuse according rumour rumor suppose suspect deny assert
+    contend insist tell speculate"""
+)
+_PLANNING = english.roots(
+    """plan intend propose expect hope want aim try attempt seek consider likely possible possibly probably potential
+    estimate predict forecast announce offer threaten promise agree decide refuse fail go state reportedly allegedly"""
+)
+_CONDITIONS = english.MODALS | words("if unless when whether")
+_NOT_YET = Qualifier.HEDGED | Qualifier.CONDITIONAL | Qualifier.FUTURE
+_DOUBT = re.compile(
+    r"(?i)\b(?:if|unless|perhaps|maybe|(?:report|alleg|suppos|purport)edly|(?:possi|proba)bly|nearly|almost)\b"
+)
+
+
+def objection(question: str, facts: Sequence[Fact], quote: str) -> str | None:
+    """`facts` are the quote's statements of what was asked. The parser errs, so the quote has to show the cue too."""
+    tokens, asked = WORD.findall(question.lower()), english.roots(question)
+    if not facts:
+        return None
+    if (
+        all(fact.qualifiers & Qualifier.NEGATED for fact in facts)
+        and NEGATION.search(quote)
+        and not NEGATION.search(question)
+    ):
+        return "The closest passage denies it."
+    # Such a question asks about what is possible, planned or said.
+    if asked & (_REPORTING | _PLANNING) or not _CONDITIONS.isdisjoint(tokens[tokens[0] == "when" :]):
+        return None
+    if all(fact.qualifiers & Qualifier.ATTRIBUTED for fact in facts) and _REPORTING & english.roots(quote):
+        return "The closest passage only reports that somebody says so."
+    if all(_is_only_possible(fact, quote, _asks_what_happened(tokens)) for fact in facts):
+        return "The closest passage says only that it may or will happen."
+    return None
+
+
+def is_asked(fact: Fact, question: str) -> bool:
+    """Whether the question uses the fact's verb and one of its ends."""
+    tokens, asked = WORD.findall(question.lower()), english.roots(question)
+    if fact.predicate == IS or asked.isdisjoint(english.roots(f"{fact.subject} {fact.object}")):
+        return False
+    if fact.predicate not in PREDICATES:
+        verb = english.verb_of(fact.predicate)
+        return bool(verb and verb.root in asked)
+    verbs = (english.verb(tokens[at : at + length]) for at in range(len(tokens)) for length in (1, 2))
+    return any(hop.predicate == fact.predicate for verb in verbs if verb for hop in by_verb("", verb, True).hops)
+
+
+def _is_only_possible(fact: Fact, quote: str, is_past: bool) -> bool:
+    """Asked in the present, "will pay if" and "may end" are how a contract answers."""
+    wording = fact.predicate.split()
+    if not is_past:
+        return wording[0] in ("would", "might") and bool(fact.qualifiers & Qualifier.CONDITIONAL)
+    has_cue = "to" in wording[:-1] or not english.MODALS.isdisjoint(wording) or _DOUBT.search(quote)
+    return bool(fact.qualifiers & _NOT_YET and has_cue)
+
+
+def _asks_what_happened(tokens: list[str]) -> bool:
+    if tokens[0] in ("has", "have") or "did" in tokens:
+        return True
+    return not any(word in ("is", "are", "do", "does") for word in tokens) and any(map(english.is_past, tokens))
