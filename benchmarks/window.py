@@ -121,7 +121,7 @@ def main() -> None:
         name = f"Between {TICK_MS} ms ticks, while the models load and {args.pages} pages are ingested"
         report(name, gaps_during_ingest(window, pdf), "100")
         first, *others = citation_times(window)
-        report("A search result opens, starting the page renderer", [first], "")
+        report("The first page opens unforeseen, so the renderer has to start", [first], "")
         report(f"A citation opens, anywhere in those {args.pages} pages", others, "150")
 
         window.desk.show_page("Ask")

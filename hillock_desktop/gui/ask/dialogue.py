@@ -118,8 +118,6 @@ class Dialogue(QObject):
         if not isValid(turn):
             return
         shown = self._show_reply(turn, reply)
-        for citation in (reply.citations or reply.closest)[:1]:
-            self._workspace.expect_citation.emit(citation)
         if reply.has_answer:
             self._workspace.last_path = reply.entities
             self._workspace.answered.emit(reply)

@@ -59,6 +59,8 @@ class ReplyView(QWidget):
         self._layout.addLayout(self._why_slot)
         self._layout.addLayout(self._offers(reply.suggestions))
         self.stop.hide()
+        if self.cards:
+            workspace.expect_citation.emit(self.cards[0].citation)
 
     def _evidence(self) -> QLayout:
         hops = _grouped(self.reply.citations)

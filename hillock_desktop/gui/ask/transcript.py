@@ -98,7 +98,7 @@ class Transcript(QScrollArea):
     def _show_earlier(self) -> None:
         self.let_go()
         self._unshown, shown = self._unshown[:-TURNS_AT_ONCE], self._unshown[-TURNS_AT_ONCE:]
-        for turn in reversed(shown):
+        for place, turn in enumerate(shown):
             view = TurnView(turn.question)
             if not turn.responses:
                 view.show_message(WITHDRAWN, "eraser")
@@ -109,6 +109,6 @@ class Transcript(QScrollArea):
                 view.show_outcome(table)
             else:
                 view.show_outcome(ReplyView(self._workspace, turn.responses[0].reply))
-            self.turns.insert(0, view)
-            self._column.insertWidget(0, view)
+            self.turns.insert(place, view)
+            self._column.insertWidget(place, view)
         self.earlier.setVisible(bool(self._unshown))

@@ -52,6 +52,8 @@ class SearchResults(QStackedWidget):
         self.setCurrentWidget(self.area if citations else self.nothing)
         self._add(AT_ONCE * max(1, self.height() // 500))
         self.area.verticalScrollBar().setValue(0)
+        if citations:
+            self._workspace.expect_citation.emit(citations[0])
 
     def _add_if_near_end(self, value: int) -> None:
         if value and value > self.area.verticalScrollBar().maximum() - 120:

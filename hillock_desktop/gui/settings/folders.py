@@ -1,6 +1,5 @@
 """Watched folders."""
 
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
