@@ -21,9 +21,7 @@ from hillock_desktop.store.vault import Vault
 _SCANNED = 60_000  # for 20 results; recall@10 is 0.97 at a million passages, and 0.95 when half as many are scanned
 _SCANNED_SHARE = 0.06
 _FEW = 100  # passages that are quicker to score than to search among
-_LIST_LENGTH = 1000
-_MOST_LISTS = 4096
-_SPARE_CANDIDATES = 15
+_SPARE_CANDIDATES = 30
 _KEPT_VIEWS = 16
 
 _Number = TypeVar("_Number", bound=np.generic)
@@ -39,7 +37,7 @@ class CompactIndex:
         self._filters: OrderedDict[View, _Filter] = OrderedDict()
         passages = np.sort(stored.embedded_passages(vault, None))
         self._built_for = len(passages)
-        self._lists = min(len(passages) // _LIST_LENGTH + 1, _MOST_LISTS)
+        self._lists = _list_count(len(passages))
         self._index = self._trained(passages)
         for start in range(0, len(passages), 8192):
             if stop.is_set():
@@ -80,7 +78,7 @@ class CompactIndex:
         selector = faiss.IDSelectorBitmap(bits)
         parameters = faiss.SearchParametersIVF(nprobe=probes, sel=selector)
         faiss.omp_set_num_threads(1)  # a setting of the calling thread; waking others costs more than one search
-        found: Ids = self._index.search(vector[None], 3 * k // 2 + _SPARE_CANDIDATES, params=parameters)[1][0]
+        found: Ids = self._index.search(vector[None], 2 * k + _SPARE_CANDIDATES, params=parameters)[1][0]
         return found[found > 0]
 
     def _trained(self, passages: Ids) -> faiss.Index:
@@ -135,6 +133,11 @@ class _Filter:
         flipped = self.holds(passages) != allowed
         np.bitwise_xor.at(self.bits, places[flipped], masks[flipped])
         self.count += 2 * int(np.count_nonzero(flipped & allowed)) - int(np.count_nonzero(flipped))
+
+
+def _list_count(passages: int) -> int:
+    """Few lists cut across neighbourhoods: at 300,000 passages, recall@10 is 0.94 with 300 and 0.99 with 1,000."""
+    return max(min(passages // 100 + 1, 1000), min(passages // 1000, 4096))
 
 
 def _with_room(array: NDArray[_Number], size: int) -> NDArray[_Number]:

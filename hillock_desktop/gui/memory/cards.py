@@ -41,11 +41,11 @@ class MemoryCard(LinkCard):
     ) -> None:
         self.memory = memory
         is_derived = memory.id.kind is MemoryKind.INSIGHT
-        details = "  ·  ".join(memory.details)
+        details = "  ·  ".join(phrase for phrase in memory.details if phrase != memory.document)
         caption = ElidedLabel(details, "caption", yields=True)
-        caption.setToolTip(tooltip(details))
+        caption.setToolTip(tooltip(f"{memory.id}  {details}"))
         icon = glyph(_ICONS[memory.id.kind], "warm" if is_derived else "accent", 14)
-        heading = row(icon, label(str(memory.id), "source"), spacing=6)
+        heading = row(icon, ElidedLabel(memory.document or "Insight", "source"), spacing=6)
         heading.addWidget(caption, 1)
         if is_derived:
             heading.addWidget(label("Derived", "badge-warm"))
@@ -63,7 +63,7 @@ class MemoryCard(LinkCard):
             body.addWidget(label(remark, "eyebrow", wrap=True))
         body.addStretch(1)
         self._body = body
-        super().__init__(body, f"{memory.id}: {text}", "near-card" if is_derived else "link-card")
+        super().__init__(body, f"{memory.document or 'Insight'}: {text}", "near-card" if is_derived else "link-card")
         self.pressed.connect(lambda: open_source(workspace, memory.sources[0] if is_derived else memory, sentence_id))
 
     def add_line(self, line: QLayout) -> None:
