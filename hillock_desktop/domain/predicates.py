@@ -27,7 +27,7 @@ class Predicate:
 IS = "is"  # what the subject is: "American film director"
 BORN_IN, BORN_ON, DIED_IN, DIED_ON = "born in", "born on", "died in", "died on"
 NATIONALITY, LOCATED_IN, RELEASED_ON, FOUNDED_ON = "nationality", "located in", "released on", "founded on"
-CAUSED_BY, ALIAS, CHILD_OF = "caused by", "also known as", "child of"
+CAUSED_BY, ALIAS, CHILD_OF, BASED_IN = "caused by", "also known as", "child of", "based in"
 
 _ALL = (
     Predicate(IS),
@@ -106,7 +106,7 @@ _ALL = (
     Predicate("made by", "manufactured by, manufacturer", "manufacture, maker of, manufacturer of"),
     Predicate("acquired", "acquire, buy, purchase, take over, buyer of", "acquired by, bought by, purchased by"),
     Predicate("owned by", "subsidiary of, owner", "own, owner of"),
-    Predicate("based in", "headquartered in, headquartered at, based at", "headquarters of", object=PLACE),
+    Predicate(BASED_IN, "headquartered in, headquartered at, based at", "headquarters of", object=PLACE),
     Predicate(LOCATED_IN, "situated in, located at, situated at, lie in, is in, location", "location of", object=PLACE),
     Predicate("lives in", "live in, live at, reside in, settle in, resident of", subject=PERSON, object=PLACE),
     Predicate("capital of", "", "capital", single=True, subject=PLACE, object=PLACE),

@@ -23,6 +23,7 @@ _LIFELESS = lexicon.WORK_NOUNS | lexicon.words("war battle siege conflict campai
 _SHORTEST_UNSTATED_LIFE = 25
 _ALSO_FIRMS = ("producer", "owner", "member", "tenant", "landlord")
 _OF_PEOPLE = ("ologist", "ician", "grapher", "nist", "orian", "elist", "ysicist", "mist")
+_SEATS = ("headquarters", "headquarter", "seat", "base")
 _LIFE = {"born": (predicates.BORN_ON, predicates.BORN_IN), "died": (predicates.DIED_ON, predicates.DIED_IN)}
 
 
@@ -171,8 +172,13 @@ def _places(noun: Word, words: list[Word]) -> Iterator[Word]:
 
 
 def add_capacities(triples: Triples, statement: Statement) -> None:
-    """ "As the wife of X, she ..." and "is known as the founder of X"."""
+    """Roles in "as the wife of X, she ...", "is known as the founder of X" and "has its headquarters in X"."""
     subject = triples.ends.of(statement.subject)
+    first, *rest = statement.arguments
+    if statement.key == "have" and first.head.lemma in _SEATS and subject.is_name:
+        for link, place in nominals.objects(first.head) + [(other.link, other.head) for other in rest]:
+            if link in ("in", "at"):
+                triples.add_routed(subject, Hop(predicates.BASED_IN), triples.ends.of(place), statement.qualifiers)
     for argument in statement.arguments:
         if argument.link == "as" and subject.is_name and not statement.qualifiers:
             for link, owner in nominals.owners(argument.head):

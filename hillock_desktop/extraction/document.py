@@ -83,6 +83,8 @@ class DocumentReader:
                 self._resolver.resolve(Reading(sentence, [word], {word: person}))
 
     def result(self) -> Extraction:
+        if (topic := self.cast.topic) and topic.kind is EntityKind.PERSON and topic.spoken != topic.name:
+            topic.aliases[topic.spoken] = True
         kept = [r for r in self.cast.referents.values() if r.facts or r.kind is not EntityKind.CONCEPT]
         return Extraction(
             tuple(Entity(r.id, r.name, r.kind, r.facts, is_topic=r.is_topic) for r in kept),

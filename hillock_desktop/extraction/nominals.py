@@ -53,6 +53,10 @@ def owners(noun: Word) -> list[tuple[str, Word]]:
         possessor = noun.head.kid("poss")  # "his wife Anna" hangs both words on the name
     if possessor:
         return [("of", possessor)]
+    return objects(noun)
+
+
+def objects(noun: Word) -> list[tuple[str, Word]]:
     found = []
     for preposition in noun.each("prep"):
         if target := preposition.kid("pobj"):

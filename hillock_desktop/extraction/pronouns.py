@@ -186,9 +186,9 @@ def _governors(pronoun: Word) -> list[Word]:
     word = pronoun
     while word.head is not word:
         word = word.head
-        if word.tag.startswith("V") and (subject := clauses.subject_of(word)):
-            if pronoun not in (subject, *subject.kids) and named_by(subject) not in subjects:
-                subjects.append(named_by(subject))
+        subject = clauses.subject_of(word) if word.tag.startswith("V") else None
+        if subject and pronoun not in (subject, *subject.kids) and named_by(subject) not in subjects:
+            subjects.append(named_by(subject))
     return subjects
 
 

@@ -12,6 +12,7 @@ from hillock_desktop.extraction.tokens import CODE
 
 _NOT_A_SURNAME = re.compile(r"jr|sr|[ivx]+|\w|\d.*")
 _TITLES = lexicon.HONORIFICS | lexicon.MALE_TITLES | lexicon.FEMALE_TITLES
+_MOST_BEARERS = 32  # of one short name: enough to know that it is ambiguous
 _GENERIC = lexicon.ORGANISATION_NOUNS | lexicon.PLACE_NOUNS | lexicon.OFFICES | lexicon.NOBLE_TITLES
 
 
@@ -130,7 +131,7 @@ class Cast:
             referent.likely_gender = "f" * (parts[0] in first_names.FEMALE) or "m" * (parts[0] in first_names.MALE)
         for short in short_forms(text, referent.kind):
             fitting = self._by_short.setdefault(name_key(short), [])
-            if referent not in fitting:
+            if len(fitting) < _MOST_BEARERS and referent not in fitting:
                 fitting.append(referent)
 
     def concept(self, text: str, key: str, sentence_id: int) -> Referent:

@@ -31,15 +31,20 @@ _STANDINGS = {
 }
 
 
-def on_passages(vault: Vault, found: Sequence[Passage]) -> dict[int, list[Edit]]:
-    """The edits on these passages' sentences, by sentence id. One indexed read, which mostly finds nothing."""
+def on_passages(vault: Vault, found: Sequence[Passage], as_of: float | None = None) -> dict[int, list[Edit]]:
+    """The edits on these passages' sentences, by sentence id. One indexed read, which mostly finds nothing.
+
+    What was rejected was never true, but what was superseded still held at an earlier `as_of`.
+    """
     by_place: dict[tuple[int, str], list[Edit]] = {}
     for row in vault.db.execute(
         f"""SELECT {_COLUMNS}, e.sentence_hash FROM {_SOURCE}
         WHERE d.id IN (SELECT value FROM json_each(?)) AND e.sentence_hash IS NOT NULL ORDER BY e.id""",
         (id_list({passage.document_id for passage in found}),),
     ):
-        by_place.setdefault((row[2], row[-1]), []).append(_edit(row))
+        edit = _edit(row)
+        if edit.kind is not EditKind.SUPERSEDED or as_of is None or edit.made_at <= as_of:
+            by_place.setdefault((edit.document_id, row[-1]), []).append(edit)
     edited = {document for document, _ in by_place}
     return {
         sentence.id: [_with_circumstances(vault, edit, sentence.id) for edit in edits]

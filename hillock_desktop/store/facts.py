@@ -81,14 +81,23 @@ def load(vault: Vault, view: View, ids: Sequence[int]) -> list[FactRow]:
 
 def citations(vault: Vault, sentence_ids: Iterable[int]) -> dict[int, Citation]:
     rows = vault.db.execute(
-        """SELECT s.id, d.id, d.name, s.page, p.headings ->> '$[#-1]', s.text, s.marks, s.place
+        """SELECT s.id, d.id, d.name, s.page, p.part, p.headings ->> '$[#-1]', s.text, s.marks, s.place
         FROM sentences s JOIN documents d ON d.id = s.document_id LEFT JOIN passages p ON p.id = s.passage_id
         WHERE s.id IN (SELECT value FROM json_each(?))""",
         (id_list(sentence_ids),),
     )
     return {
-        id_: Citation(name, page, section, quote, document_id, (id_,), marks=Mark(marks), place=place)
-        for id_, document_id, name, page, section, quote, marks, place in rows
+        id_: Citation(
+            name,
+            page,
+            ", ".join(filter(None, dict.fromkeys(section))) or None,
+            quote,
+            document_id,
+            (id_,),
+            marks=Mark(marks),
+            place=place,
+        )
+        for id_, document_id, name, page, *section, quote, marks, place in rows
     }
 
 

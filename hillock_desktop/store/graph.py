@@ -7,7 +7,7 @@ from typing import Any
 
 from hillock_desktop.domain.documents import View
 from hillock_desktop.domain.facts import Entity, EntityKind, Fact, Hop, Naming
-from hillock_desktop.domain.names import name_key
+from hillock_desktop.domain.names import hashed, name_key
 from hillock_desktop.domain.predicates import PREDICATES
 from hillock_desktop.store import facts, namings
 from hillock_desktop.store.identities import Identities, seen
@@ -119,13 +119,31 @@ class Graph:
         )
         return [alias for (alias,) in rows]
 
-    def owners(self, keys: Iterable[str]) -> dict[str, set[int]]:
-        """The entities that go by each of these name keys."""
-        return self._owners(f"a.key {_AMONG}", [to_json(list(keys))])
+    def owners(self, keys: Iterable[str], limit: int = -1) -> dict[str, set[int]]:
+        """The entities that go by each of these name keys: up to `limit`, the one of that very name among them."""
+        found: dict[str, set[int]] = {}
+        for key in self.stored_keys(keys):
+            rows = self.vault.db.execute(
+                f"""SELECT DISTINCT a.entity_id FROM aliases a CROSS JOIN documents d ON d.id = a.document_id
+                WHERE a.key = ? AND {self.visible} ORDER BY a.entity_id != ? LIMIT ?""",
+                [key, *self.params, hashed(key), limit],
+            )
+            if ids := [id_ for (id_,) in rows]:
+                canonical = self.identities.canonical(ids)
+                found[key] = {canonical[id_] for id_ in ids}
+        return found
 
-    def owners_from(self, prefix: str, shortest: int, longest: int) -> dict[str, set[int]]:
-        condition = "a.key >= ? AND a.key < ? AND length(a.key) BETWEEN ? AND ?"
-        return self._owners(condition, [prefix, prefix + "\U0010ffff", shortest, longest])
+    def stored_keys(self, keys: Iterable[str]) -> set[str]:
+        """Whatever the view, as is `keys_from`: both only narrow down what to ask `owners`."""
+        source = "json_each(?) wanted WHERE EXISTS (SELECT 1 FROM aliases WHERE key = wanted.value)"
+        return {key for (key,) in select_rows(self.vault.db, "wanted.value", source, [to_json(list(keys))])}
+
+    def keys_from(self, prefix: str, shortest: int, longest: int) -> list[str]:
+        packed = self.vault.db.execute(
+            "SELECT group_concat(key, '|') FROM aliases WHERE key >= ? AND key < ? AND length(key) BETWEEN ? AND ?",
+            (prefix, prefix + "\U0010ffff", shortest, longest),
+        ).get
+        return packed.split("|") if packed else []
 
     def search(self, text: str, limit: int) -> list[Entity]:
         """Entities with a name that holds the text: exact matches first, then the best connected."""
@@ -138,18 +156,6 @@ class Graph:
             [key, *self.params, key, limit],
         )
         return list(dict.fromkeys(self.entities([id_ for (id_,) in rows]).values()))
-
-    def _owners(self, condition: str, params: list[Any]) -> dict[str, set[int]]:
-        rows = self.vault.db.execute(
-            f"""SELECT DISTINCT a.key, a.entity_id FROM aliases a CROSS JOIN documents d ON d.id = a.document_id
-            WHERE {condition} AND {self.visible}""",
-            [*params, *self.params],
-        ).fetchall()
-        canonical = self.identities.canonical(owner for _, owner in rows)
-        found: dict[str, set[int]] = {}
-        for key, owner in rows:
-            found.setdefault(key, set()).add(canonical[owner])
-        return found
 
     def _facts(self, condition: str, params: list[Any], limit: int = -1) -> list[Fact]:
         rows = self.vault.db.execute(

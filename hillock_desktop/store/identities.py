@@ -63,12 +63,16 @@ class Identities:
         return {member: root for root in roots for member in self._members[root]}
 
     def _joined(self, ids: set[int]) -> dict[int, int]:
-        """A name joins the one entity that has it as an alias, unless a document is about that very name."""
+        """A name joins the one entity that has it as an alias, unless a document is about that very name.
+
+        A person's one-word name joins only where it is known for a person's: "Paris" is seldom the singer.
+        """
         rows = self._vault.db.execute(
             f"""SELECT a.joins, a.entity_id FROM json_each(?) wanted CROSS JOIN aliases a ON a.joins = wanted.value
             CROSS JOIN documents d ON d.id = a.document_id WHERE {self._visible} AND NOT EXISTS (
                 SELECT 1 FROM entities e CROSS JOIN documents d ON d.id = e.document_id
-                WHERE e.id = a.joins AND e.is_topic AND {self._visible})""",
+                WHERE e.id = a.joins AND {self._visible} AND (e.is_topic OR NOT instr(a.key, ' ') AND e.kind != 'person'
+                AND (SELECT kind FROM entities WHERE id = a.entity_id AND document_id = a.document_id) = 'person'))""",
             [id_list(ids), *self._params, *self._params],
         )
         owners = defaultdict(set)

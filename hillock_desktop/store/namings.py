@@ -1,6 +1,7 @@
 """Finding the entities that a question names, by their aliases alone."""
 
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from hillock_desktop.domain.facts import Entity, EntityKind, Naming
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 _TOKEN = re.compile(r"[^\W_]+(?:[.,]\d+)*[+#]*(?:['’][sS]\b)?")
 _LONGEST_NAME = 16
+_MOST_BEARERS = 50
 _SHORTEST_FORGIVEN = 5  # in shorter words one letter makes another name: Jon, Jan; Iran, Iraq
 
 Span = tuple[int, int]
@@ -29,30 +31,17 @@ def find(graph: "Graph", question: str) -> list[Naming]:
         for first in range(len(words))
         for last in range(first + 1, min(first + _LONGEST_NAME, len(words)) + 1)
     }
-    owners = graph.owners(set(keys.values()))
-    entities = graph.entities({owner for found in owners.values() for owner in found})
     has_case = not question.isupper() and any(word[0].isupper() for word in words[1:])
     runs = _capitalised_runs(question, tokens) if has_case else []
 
     known: dict[Span, tuple[list[Entity], bool]] = {}
-    for (first, last), key in keys.items():
-        found = [entities[owner] for owner in sorted(owners.get(key, ())) if owner in entities]
-        if not found or words[first] == "the":
-            continue
-        capitalised = any(not word.islower() for word in words[max(first, 1) : last])
-        if not capitalised and all(word.lower() in FUNCTION_WORDS for word in words[first:last]):
-            continue
-        if has_case and "".join(words[first:last]).islower() and last - first == 1:
-            found = [entity for entity in found if entity.kind in (EntityKind.CONCEPT, EntityKind.CODE)]
-        if not words[last - 1].islower():
-            found = [entity for entity in found if entity.kind is not EntityKind.CONCEPT] or found
-        # Beside "Tim Reid (politician)", a document titled plain "Tim Reid" is the one that the bare name means.
-        found = [entity for entity in found if entity.is_topic and name_key(entity.name) == key] or found
-        if found:
-            known[first, last] = found, False
+    stored = graph.stored_keys(set(keys.values()))
+    for span in sorted((span for span, key in keys.items() if key in stored), key=_longest_first):
+        if not _is_inside(span, known) and (found := _bearers(graph, keys[span], words, span, has_case)):
+            known[span] = found, False
 
     for run in runs if has_case else _neighbourhoods(words, known):
-        if run in keys and not any(first <= run[0] and run[1] <= last for first, last in known):
+        if run in keys and not _is_inside(run, known):
             if meant := respelt(graph, keys[run]):
                 known[run] = [meant], True
             elif has_case and not _is_covered(run, known, words):
@@ -60,7 +49,7 @@ def find(graph: "Graph", question: str) -> list[Naming]:
 
     namings: list[Naming] = []
     taken: set[int] = set()
-    for first, last in sorted(known, key=lambda span: (span[0] - span[1], span)):
+    for first, last in sorted(known, key=_longest_first):
         if taken.isdisjoint(range(first, last)):
             taken.update(range(first, last))
             start, end = tokens[first].start(), tokens[last - 1].end()
@@ -69,6 +58,30 @@ def find(graph: "Graph", question: str) -> list[Naming]:
             found, misspelt = known[first, last]
             namings.append(Naming(start, end, question[start:end], tuple(found), misspelt))
     return sorted(namings, key=lambda naming: naming.start)
+
+
+def _longest_first(span: Span) -> tuple[int, Span]:
+    return span[0] - span[1], span
+
+
+def _is_inside(span: Span, others: Iterable[Span]) -> bool:
+    return any(first <= span[0] and span[1] <= last for first, last in others)
+
+
+def _bearers(graph: "Graph", key: str, words: list[str], span: Span, has_case: bool) -> list[Entity]:
+    """Those who go by the key, where the way that it is typed allows them to be meant."""
+    first, last = span
+    typed = words[first:last]
+    is_capitalised = any(not word.islower() for word in words[max(first, 1) : last])
+    if typed[0] == "the" or (not is_capitalised and all(word.lower() in FUNCTION_WORDS for word in typed)):
+        return []
+    found = list(graph.entities(sorted(graph.owners([key], _MOST_BEARERS).get(key, ()))).values())
+    if has_case and len(typed) == 1 and typed[0].islower():
+        return [entity for entity in found if entity.kind in (EntityKind.CONCEPT, EntityKind.CODE)]
+    if not typed[-1].islower():
+        found = [entity for entity in found if entity.kind is not EntityKind.CONCEPT] or found
+    # Beside "Tim Reid (politician)", a document titled plain "Tim Reid" is the one that the bare name means.
+    return [entity for entity in found if entity.is_topic and name_key(entity.name) == key] or found
 
 
 def _capitalised_runs(question: str, tokens: list[re.Match[str]]) -> list[Span]:
@@ -108,6 +121,7 @@ def respelt(graph: "Graph", key: str) -> Entity | None:
     """The one entity whose name is a slip of the finger away. Anything with a digit is a code, and is exact."""
     if len(key) < _SHORTEST_FORGIVEN or any(map(str.isdigit, key)):
         return None
+    from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
     typed = key.split()
@@ -119,10 +133,10 @@ def respelt(graph: "Graph", key: str) -> Entity | None:
         slips = [(mine, theirs) for mine, theirs in zip(typed, parts, strict=True) if mine != theirs]
         return len(slips) == 1 and max(map(len, slips[0])) >= _SHORTEST_FORGIVEN and OSA.distance(*slips[0]) == 1
 
-    candidates = graph.owners_from(key[:2], len(key) - 1, len(key) + 1)
+    candidates = graph.keys_from(key[:2], len(key) - 1, len(key) + 1)
     if len(typed) > 1:  # the slip may be in the first letters, and then the surname leads to the name
-        for owner in graph.owners([typed[-1]]).get(typed[-1], ()):
-            for alias in graph.aliases(owner):
-                candidates.setdefault(name_key(alias), set()).add(owner)
-    fitting = {owner for other, found in candidates.items() if is_near(other) for owner in found}
+        bearers = graph.owners([typed[-1]], _MOST_BEARERS).get(typed[-1], ())
+        candidates += [name_key(alias) for owner in bearers for alias in graph.aliases(owner)]
+    near = (other for other, _, _ in process.extract_iter(key, candidates, scorer=OSA.distance, score_cutoff=1))
+    fitting = set().union(*graph.owners(filter(is_near, near)).values())
     return next(iter(graph.entities(fitting).values()), None) if len(fitting) == 1 else None

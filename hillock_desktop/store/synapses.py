@@ -12,6 +12,7 @@ from hillock_desktop.store.rows import id_list
 LEARNING_RATE = 0.15
 DECAY = 0.99
 _FAINTEST = 0.005
+_PRUNED_EVERY = 100
 _MOST_IN_A_TURN = 24  # pairs grow with the square, and a long list says little about any two of its items
 
 
@@ -25,6 +26,10 @@ def strengthen(graph: Graph, entity_ids: Iterable[int]) -> None:
             "INSERT INTO synapse_clocks VALUES (?, 1) ON CONFLICT DO UPDATE SET turn = turn + 1 RETURNING turn",
             (scope,),
         ).fetchall()
+        if turn % _PRUNED_EVERY == 0:
+            db.execute(
+                f"DELETE FROM synapses WHERE scope = ? AND weight * pow({DECAY}, ? - turn) < {_FAINTEST}", (scope, turn)
+            )
         db.executemany(
             f"""INSERT INTO synapses SELECT ?1, ?2, ?3, {LEARNING_RATE}, ?4, a.lineage_id, b.lineage_id
             FROM documents a, documents b WHERE a.id = ?5 AND b.id = ?6

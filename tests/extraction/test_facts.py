@@ -49,6 +49,10 @@ from hillock_desktop.extraction.router import Router
             ],
         ),
         ("The service interval for pump QX-20 is 400 hours.", ["pump QX-20 | service interval | 400 hours"]),
+        ("Norvik Ltd has its headquarters in Cork.", ["Norvik Ltd | based in | Cork"]),
+        ("Sara Penn is a judge. Her daughter, Lena Holt, lives in Cork.", ["Lena Holt | lives in | Cork"]),
+        ("Sara Penn is best known as the widow of President Ivo Holt.", ["Sara Penn | married to | Ivo Holt"]),
+        ("# Ivo Star\n\nIvo Holt (born 1950), known as Ivo Star, is a singer.", ["Ivo Star | born on | 1950"]),
         ("The outage was caused by a faulty relay.", ["outage | caused by | faulty relay"]),
         (
             "# Order PO-77\n\nSupplier: Norvik Ltd\n\nTotal: 90 euros",

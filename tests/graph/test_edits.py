@@ -46,6 +46,7 @@ def test_a_superseded_sentence_answers_nothing(shelf):
     shelf.graph.supersede([shelf.facts("Holt")[0].sentence_id])
     assert not shelf.texts("Holt")
     assert overlay(shelf, document)[0].forbids("anything")
+    assert not edits.on_passages(shelf.engine.vault, passages.of_document(shelf.engine.vault, document), as_of=1.0)
 
 
 def test_merging_and_splitting_change_chains_and_outlive_a_new_version(shelf):

@@ -69,6 +69,15 @@ def test_a_name_joins_its_only_bearer_and_no_namesake(shelf):
         assert not find(shelf.graph.read(View()), shelf.id("Cold Harbour"), hops)
 
 
+def test_a_one_word_name_joins_a_person_only_where_it_is_one(shelf):
+    shelf.add("one.md", "# Paris (singer)\n\nParis (born 1967) is a singer.")
+    shelf.add("song.txt", "Cold Harbour was written by Paris.")
+    hops = [Hop("written by"), Hop("born on")]
+    assert [c.end for c in chains.walk(shelf.graph.read(View()), shelf.id("Cold Harbour"), hops)] == ["1967"]
+    shelf.add("city.txt", "Ivo Holt was born in Paris.")
+    assert not chains.walk(shelf.graph.read(View()), shelf.id("Ivo Holt"), [Hop("born in"), Hop("born on")])
+
+
 def test_common_nouns_never_join_documents(shelf):
     shelf.add("a.txt", "The tenant pays the rent.")
     shelf.add("b.txt", "The tenant keeps a dog.")
