@@ -1,9 +1,11 @@
 """Text in pictures, read by RapidOCR with the models inside its own wheel."""
 
 import os
+import socket
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 from PIL import Image
@@ -38,7 +40,9 @@ class TextLine(NamedTuple):
 
 @cache
 def _engine() -> Any:
-    from rapidocr import RapidOCR
+    # RapidOCR imports urllib3, which opens a socket as it loads, to test for IPv6.
+    with patch.object(socket, "has_ipv6", False):
+        from rapidocr import RapidOCR
 
     paths = {f"{role}.model_path": files("rapidocr") / "models" / name for role, name in _MODELS.items()}
     if not all(path.is_file() for path in paths.values()):

@@ -95,11 +95,11 @@ def _gutters(spans: list[Span]) -> list[float]:
     margin = min(span.left for span in spans)
     edges: list[list[float]] = []  # of x, characters and type size
     for span in sorted((span for span in spans if span.left > margin + 7 * span.size), key=lambda span: span.left):
+        if not edges or span.left - edges[-1][0] > 0.8 * span.size:
+            edges.append([span.left, 0, span.size])
         if len(span.text) > 11:
-            if not edges or span.left - edges[-1][0] > 0.6 * span.size:
-                edges.append([span.left, 0, span.size])
             edges[-1][1] += len(span.text)
-    return [x - 0.4 * size for x, _, size in sorted(edges, key=lambda edge: -edge[1])[:_MOST_GUTTERS]]
+    return [x - 0.4 * size for x, weight, size in sorted(edges, key=lambda edge: -edge[1])[:_MOST_GUTTERS] if weight]
 
 
 def _trimmed(pieces: list[Piece], start: int, end: int, x: float) -> tuple[int, int]:
@@ -121,6 +121,17 @@ def _trimmed(pieces: list[Piece], start: int, end: int, x: float) -> tuple[int, 
             if west_below and len(east_above) > 1 and min(west_below) > max(east_above) and _is_prose(above, 0.4):
                 return start, index
         floor = max(floor, piece.rect.bottom)
+    east = [piece for piece in pieces[start:end] if isinstance(piece, Span) and piece.left >= x]
+    if east and not east[0].frame.ocr:
+        # So has one that comes back to the left, under the end of the right column, once it has drawn that.
+        drawn, lowest = max(span.order for span in east), east[-1].bottom
+        for index, piece in enumerate(pieces[start:end], start):
+            if isinstance(piece, Span) and piece.order > drawn and piece.top > lowest:
+                west = [other for other in pieces[start:index] if isinstance(other, Span) and other.left < x]
+                is_wide = west and median(len(span.text) for span in west) > 40  # unlike the cells of a header
+                if is_wide and max(span.order for span in west) < min(span.order for span in east):
+                    return start, index
+                break
     if start + 2 < end < len(pieces):
         before, last, wide = (_level(piece) for piece in pieces[end - 2 : end + 1])
         # A short heading stands nearer to the wide text under it than to the columns above.

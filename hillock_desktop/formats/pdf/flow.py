@@ -78,7 +78,9 @@ class Flow:
         if not grid.is_table:
             for box in grid.boxes():
                 self._open = None
-                self._read_column(box, Drawing(), body)
+                for piece in in_reading_order([*box], []):
+                    if not isinstance(piece, Island):
+                        self._read_column(piece, Drawing(), body)
             return
         for lines in grid.tables():
             while len(lines) > 2 and len(lines[0]) == 1 and lines[0][0].size > 1.3 * body:

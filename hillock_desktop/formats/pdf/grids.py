@@ -100,7 +100,8 @@ def grids_of(drawing: Drawing, spans: list[Span]) -> tuple[list[Grid], list[Span
         grid = Grid(rect, horizontals, verticals, [s for s in spans if rect.holds(s.middle, s.base - 0.3 * s.size)])
         # One tall band with a line down it is a page's border around its columns.
         lone_band = len(horizontals) < 3 and len(grid.spans) > 40 and len(verticals) < 5
-        if len(horizontals) > 1 and len(grid.spans) > 1 and not lone_band and grid.walls:
+        framed = sum(rule.end - rule.start > 0.8 * (rect.right - rect.left) for rule in horizontals) > 1
+        if framed and len(grid.spans) > 1 and not lone_band and grid.walls:
             grids.append(grid)
             grid.spans += _caption(grid, spans)
             inside = set(grid.spans)

@@ -48,7 +48,7 @@ def spans_of(
         return []
     measures = left[chosen], right[chosen], base[chosen], words.sizes[chosen]
     placed = _Placed(words.starts[chosen], words.ends[chosen], *measures, words.styles[chosen])
-    _lift_drop_capitals(placed)
+    capitals = _lift_drop_capitals(placed)
     _note_lines_through(placed, drawing)
 
     em = np.maximum(placed.size[1:], placed.size[:-1])
@@ -59,6 +59,7 @@ def spans_of(
     spaced = np.where(
         placed.starts[1:] > placed.ends[:-1], (gaps > 0.06) | ~_after_ligature(placed, glyphs), gaps > 0.17
     )
+    spaced[capitals] &= np.isin(glyphs.codes[placed.starts[capitals]], (ord("A"), ord("I")))  # words by themselves
     firsts = np.flatnonzero(np.concatenate(([True], breaks)))
     owner = np.concatenate(([0], np.cumsum(breaks)))
 
@@ -112,8 +113,8 @@ def _printed_once(glyphs: Glyphs, words: Words, left: Floats, base: Floats) -> F
     return once
 
 
-def _lift_drop_capitals(words: _Placed) -> None:
-    """A large initial that hangs down beside several lines belongs to the first of them."""
+def _lift_drop_capitals(words: _Placed) -> Indices:
+    """Moves each large initial that hangs down beside several lines up to the first of them."""
     large = (words.ends - words.starts == 1)[:-1] & (words.size[:-1] > 1.8 * words.size[1:])
     drop, gap = words.base[:-1] - words.base[1:], words.left[1:] - words.right[:-1]
     at = np.flatnonzero(
@@ -121,6 +122,7 @@ def _lift_drop_capitals(words: _Placed) -> None:
     )
     words.base[at], words.size[at] = words.base[at + 1], words.size[at + 1]
     words.right[at] = words.left[at + 1]
+    return at
 
 
 def _right_to_left(codes: NDArray[np.uint32]) -> Flags:
@@ -167,7 +169,7 @@ def _cell_edges(words: _Placed, glyphs: Glyphs, gaps: Floats, new_line: Flags, d
 
 
 def _note_lines_through(words: _Placed, drawing: Drawing) -> None:
-    """Turns the rules that underline or strike out words into styles. They end where the words do, unlike a table's."""
+    """Turns underlines and strikes into styles. They end where the words do, unlike the rules of a table."""
     if not drawing.horizontals:
         return
     order = np.argsort(words.base)
@@ -197,7 +199,7 @@ def _close_up(span: Span, gaps: Floats) -> None:
 
 
 def _without_filler(span: Span) -> list[Span]:
-    """Spells out ligatures, drops characters that mean nothing outside their font, and parts the span at its dot leaders."""
+    """Spells out ligatures, drops characters that have no meaning, and parts the span at its dot leaders."""
     if _STAND_IN.search(span.text):
         letters = [_STAND_INS.get(character, character) for character in span.text]
         span.text = "".join(letters)

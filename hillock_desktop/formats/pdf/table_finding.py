@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from hillock_desktop.formats.pdf.cells import has_figures, is_bold, is_figure, is_year, reads_on
 from hillock_desktop.formats.pdf.lines import Line, step_between
+from hillock_desktop.formats.pdf.sheet import Span
 from hillock_desktop.formats.tables import is_unit_line
 
 _WIDEST_STEP = 3.6  # ems between two rows
