@@ -1,6 +1,6 @@
 """The index of a large vault: rotated vectors at two bits a dimension, in faiss's inverted lists.
 
-A search scans the lists nearest to the cue, until it has met `_SCANNED` visible passages or a fixed share of them.
+A search scans the lists nearest to the cue, until it has met enough passages that the view can see.
 """
 
 import math
@@ -18,8 +18,8 @@ from hillock_desktop.store import memory_vectors as stored
 from hillock_desktop.store.memory_vectors import DIMENSIONS, Ids, Vectors
 from hillock_desktop.store.vault import Vault
 
-_SCANNED = 60_000  # for 20 results; recall@10 is 0.97 at a million passages, and 0.95 when half as many are scanned
-_SCANNED_SHARE = 0.06
+_EFFORT = 70  # times the root of the visible passages are scanned, which keeps recall@10 at 0.97 or more
+_LEAST_SCANNED = 20_000
 _FEW = 100  # passages that are quicker to score than to search among
 _SPARE_CANDIDATES = 30
 _KEPT_VIEWS = 16
@@ -71,7 +71,7 @@ class CompactIndex:
         allowed = self._filter(view)
         if among is not None and len(among) <= _FEW:
             return np.unique(among[allowed.holds(among)])
-        scanned = max(_SCANNED, _SCANNED_SHARE * allowed.count) * min(max(k / 20, 0.5), 4)
+        scanned = max(_LEAST_SCANNED, _EFFORT * math.sqrt(allowed.count)) * min(max(k / 20, 0.5), 4)
         # The fewer passages a view has, the more lists it takes to meet as many of them: a narrow view loses nothing.
         probes = min(self._lists, math.ceil(self._lists * scanned / max(allowed.count, 1)))
         bits = allowed.bits if among is None else allowed.narrowed(among)

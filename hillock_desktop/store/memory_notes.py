@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import apsw
 
 from hillock_desktop.domain.documents import Passage, PassageVectors, Stage, View
-from hillock_desktop.domain.facts import Edit, EditKind
 from hillock_desktop.domain.memories import DEFAULT_IMPORTANCE, Link, LinkKind, Memory, MemoryId, MemoryKind, Period
 from hillock_desktop.store import documents, edits, memory_log, passages
 from hillock_desktop.store.rows import id_list, insert_rows, next_id, select_rows, to_json
@@ -208,14 +207,10 @@ def passages_of(vault: Vault, memory: Memory) -> list[Passage]:
 
 def _withdrawn(vault: Vault, memory: Memory, view: View) -> tuple[str, ...]:
     own = passages_of(vault, memory)
-    edited = edits.on_passages(vault, own)
+    edited = edits.on_passages(vault, own, view.as_of)
     return tuple(
         sentence.text
         for passage in own
         for sentence in passage.sentences
-        if any(edit.old == edits.BLANK and _is_in_force(edit, view) for edit in edited.get(sentence.id, ()))
+        if any(edit.old == edits.BLANK for edit in edited.get(sentence.id, ()))
     )
-
-
-def _is_in_force(edit: Edit, view: View) -> bool:
-    return edit.kind is not EditKind.SUPERSEDED or view.as_of is None or edit.made_at <= view.as_of
