@@ -73,7 +73,9 @@ class Pages:
         for box in boxes:
             start, end = max(box.start, 0), min(box.end, len(text))
             found = self._layer(box.page).locate(text[start:end], box)
-            exact += [each._replace(start=start, end=end) for each in found or [box]]
+            for each in found or [box]:
+                united = _united(exact[-1], each) if exact and found else None
+                exact.append((united or each)._replace(start=exact.pop().start if united else start, end=end))
         return exact
 
     def find(self, needle: str) -> list[list[Box]]:
@@ -110,3 +112,14 @@ class Pages:
                 del self._layers[next(iter(self._layers))]
             self._layers[page] = TextLayer(self._pdf, page)
         return self._layers[page]
+
+
+def _united(last: Box, box: Box) -> Box | None:
+    """One box for two that follow each other along a line, as the words of a turned line do."""
+    gap_across = max(last.left, box.left) - min(last.right, box.right)
+    gap_down = max(last.top, box.top) - min(last.bottom, box.bottom)
+    level = abs(last.top - box.top) + abs(last.bottom - box.bottom) < 0.003 and gap_across < 0.012
+    upright = last.right - last.left < 0.04 and abs(last.left - box.left) + abs(last.right - box.right) < 0.003
+    if last.page != box.page or not (level or (upright and gap_down < 0.012)):
+        return None
+    return Box(box.page, 0, 0, *map(min, last[3:5], box[3:5]), *map(max, last[5:], box[5:]))

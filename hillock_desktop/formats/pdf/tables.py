@@ -45,7 +45,7 @@ def table_of(lines: list[Line], drawing: Drawing, framed: bool, earlier: Table |
     """`earlier` is the table just before, which this one may carry on. If it does, the two share their `names`."""
     bounds = around(span for line in lines for span in line)
     drawing = _within(drawing, bounds)
-    tops = []
+    lines, tops = _with_stray_labels(lines), []
     while len(lines) > 2 and len(lines[0]) == 1 and (kind := _title_kind(lines[0][0], bounds, drawing, framed)):
         tops.append(_row(kind, {0: lines[0]}))
         lines = lines[1:]
@@ -85,6 +85,18 @@ def blanks_of(lines: list[Line]) -> Table:
         (cells.setdefault(nearest, []) if span in values else labels[nearest]).append(span)
     names = [unwrapped(label)[0][1:].removesuffix(")") for label in labels]
     return Table(names, [_row(Kind.HEADER, dict(enumerate(labels))), _row(Kind.ROW, cells)], [], values[0].frame.page)
+
+
+def _with_stray_labels(lines: list[Line]) -> list[Line]:
+    """A label set half a line below the cells beside it still opens their line."""
+    mended = lines[:1]
+    for line in lines[1:]:
+        label, above = line[0], mended[-1]
+        if len(line) == 1 and label.right < above[0].left and label.base - above[0].base < 0.7 * label.size:
+            mended[-1] = [label, *above]
+        else:
+            mended.append(line)
+    return mended
 
 
 def _choices(cells: Cells) -> list[Cells]:

@@ -95,6 +95,7 @@ def test_a_highlight_covers_just_its_sentence_however_the_page_is_turned(pdf, de
     pages = Pages(data)
     boxes = pages.highlight(stored.text, stored.boxes)
     assert " ".join(pages.text_in(1, box[3:]) for box in boxes) == stored.text == sentence
+    assert len(boxes) == 2
     image = pages.image(1, 1)
     assert (image.width, image.height) == pages.sizes()[0] == ((582, 592) if degrees % 180 == 0 else (592, 582))
     left, top, right, bottom = boxes[0][3:]
