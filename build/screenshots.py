@@ -16,7 +16,7 @@ os.environ |= {"QT_QPA_PLATFORM": "offscreen", "QT_SCALE_FACTOR": "1.25"}
 from PySide6.QtWidgets import QApplication  # noqa: E402
 
 from hillock_desktop.domain.locations import models_folder  # noqa: E402
-from hillock_desktop.gui.ask.welcome import ANSWERED, REFUSED  # noqa: E402
+from hillock_desktop.gui.ask.welcome import ANSWERED  # noqa: E402
 from hillock_desktop.gui.shell.window import MainWindow  # noqa: E402
 from tests.gui.driving import ask, click, finish_ingest, press, settle, until  # noqa: E402
 
@@ -38,11 +38,11 @@ def take(window: MainWindow) -> None:
     for question in ANSWERED[:2]:
         ask(window, question)
         press(window, "New conversation")
-    ask(window, REFUSED)
+    ask(window, "Who acquired Larkspur Tidal in 2021?")
     save(window, "refusal")
 
     press(window, "New conversation")
-    chain = ask(window, ANSWERED[2])
+    chain = ask(window, "In which city was the founder of Larkspur Tidal born?")
     click(chain.cards[-1])
     save(window, "answer")
 

@@ -118,7 +118,7 @@ class Page(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.first_focus: QWidget | None = None  # a focus proxy would trap Shift+Tab inside the view
+        self.first_focus: QWidget | None = None  # takes the focus when the view is shown
         self._stale = True
         workspace.changed.connect(self.invalidate)
         workspace.scope_changed.connect(self.invalidate)
@@ -133,6 +133,10 @@ class Page(QWidget):
         self._stale = not self.isVisible()
         if not self._stale:
             self.refresh()
+
+    def setFocusProxy(self, widget: QWidget | None) -> None:
+        """A real proxy would trap Tab inside the view."""
+        self.first_focus = widget
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if self.first_focus:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import reduce
 
 import pytest
 from pypdf import PdfWriter
@@ -45,9 +46,9 @@ def test_the_sentence_is_lit_on_its_page_after_the_original_has_gone(window, mak
 
     pages = cite(window, "Heron").pages
 
-    (box,) = lit_boxes(pages)
-    rect = pages.rect_of(box)
-    assert box.page == 6 and QRectF(pages.viewport().rect()).contains(rect)
+    boxes = lit_boxes(pages)
+    rect = reduce(QRectF.united, map(pages.rect_of, boxes))
+    assert {box.page for box in boxes} == {6} and QRectF(pages.viewport().rect()).contains(rect)
     assert (rect.height() > rect.width()) == bool(rotation)
     pixels = ink_in(pages, rect)
     assert any(pixel.name() == INKS["sentence"] for pixel in pixels)

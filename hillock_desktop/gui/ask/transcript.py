@@ -61,12 +61,15 @@ class Transcript(QScrollArea):
             column(row(STRETCH, self.earlier, STRETCH), self._column, self.to_try, STRETCH, spacing=0)
         )
         self.earlier.hide()
-        self.setWidget(panel(centred(self._content, COLUMN_WIDTH, margins=(24, 20, 24, 16))))
+        self._page = centred(self._content, COLUMN_WIDTH)
+        self.setWidget(panel(self._page))
         self.setWidgetResizable(True)
         self.setAccessibleName("Conversation")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         bar = self.verticalScrollBar()
+        bar.rangeChanged.connect(self._make_room_for_bar)
         bar.rangeChanged.connect(self._follow)
+        self._make_room_for_bar()
         bar.actionTriggered.connect(self.let_go)
 
     def add(self, question: str) -> TurnView:
@@ -89,10 +92,15 @@ class Transcript(QScrollArea):
     def let_go(self) -> None:
         self._followed = None
 
+    def _make_room_for_bar(self) -> None:
+        """The scroll bar takes its width from the margin, so the column stays in line with the question box."""
+        bar = self.verticalScrollBar()
+        self._page.setContentsMargins(24, 20, 24 - (bar.sizeHint().width() if bar.maximum() else 0), 16)
+
     def _follow(self) -> None:
         """Keep the newest question in sight, with as much of its reply as fits, until the user scrolls."""
         if self._followed:
-            self.widget().layout().activate()  # type: ignore[union-attr]
+            self._page.activate()
             self.verticalScrollBar().setValue(self._content.y() + self._followed.y() - 16)
 
     def _show_earlier(self) -> None:
