@@ -15,23 +15,21 @@ class Session:
 
     def __init__(self, view: View) -> None:
         self.view = view
+        self.clear()
+
+    def clear(self) -> None:
         self.reservoir = Reservoir()
         self.last: tuple[str, Reply] | None = None  # the question as it was read, and its reply
+        self.unabsorbed: list[tuple[str, Reply]] = []
         self.asked: set[str] = set()
         self.joined: set[frozenset[int]] = set()  # pairs of entities that an answer has linked
-        self.unabsorbed: list[tuple[str, Reply]] = []
+        self.sources: set[int] = set()  # the documents that answers have quoted
 
     def replay(self, turns: Iterable[tuple[str, Reply]]) -> None:
         """Adds turns, which enter the reservoir when the next question comes."""
         for question, reply in turns:
             self.last = reply.read_as or question, reply
+            self.unabsorbed = [*self.unabsorbed[-MOST_REPLAYED:], self.last]
             self.asked.add(self.last[0].casefold())
             self.joined.update(map(frozenset, pairwise(reply.entities if reply.has_answer else ())))
-            self.unabsorbed = [*self.unabsorbed[-MOST_REPLAYED:], self.last]
-
-    def turn_to(self, view: View) -> None:
-        """What was said in one scope does not follow the user into another."""
-        if (view.scopes, view.all_scopes) != (self.view.scopes, self.view.all_scopes):
-            self.reservoir, self.last, self.unabsorbed = Reservoir(), None, []
-            self.asked, self.joined = set(), set()
-        self.view = view
+            self.sources.update(citation.document_id for citation in reply.citations)

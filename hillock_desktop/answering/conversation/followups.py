@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable, Iterator
 
 from hillock_desktop.answering.conversation.reservoir import Topic
-from hillock_desktop.answering.reasoning import english, names
+from hillock_desktop.answering.reasoning import english, gender, names
 from hillock_desktop.answering.reasoning.skeleton import Skeleton, fold
 from hillock_desktop.answering.session import Session
 from hillock_desktop.domain.facts import EntityKind, Naming
 from hillock_desktop.domain.names import name_key
 from hillock_desktop.domain.questions import AUXILIARY, YEAR
 from hillock_desktop.domain.replies import Reply
-from hillock_desktop.extraction import first_names, lexicon
-from hillock_desktop.store import genders, synapses
+from hillock_desktop.extraction import lexicon
+from hillock_desktop.store import synapses
 from hillock_desktop.store.graph import Graph
 
 _LEAD = re.compile(r"(?i)^(?:(?:and|but|so|then|ok|okay)\b,? )+")
@@ -27,7 +27,6 @@ _EMPTY_IT = re.compile(
     r"(?i)\bit (?:(?:\w+ ){0,2}(?:to|that|if|whether|when)\b|(?:says?|mentions?|states?|takes?|matters?|means?)\b)"
     r"|\btime is it"
 )
-_GENDER = dict.fromkeys(("he", "him", "his"), "m") | dict.fromkeys(("she", "her", "hers"), "f")
 _THINGS = ("it", "its", "they", "them", "their")
 _KIND_OF = dict.fromkeys(("company", "firm", "business", "organisation", "organization"), EntityKind.ORGANISATION)
 _KIND_OF |= dict.fromkeys(("person", "man", "woman"), EntityKind.PERSON)
@@ -113,7 +112,7 @@ class FollowUps:
                 return topic and skeleton.with_words(at, at + 2, topic.text)
             if not (fits := self._test_for(skeleton, at)):
                 continue
-            if not (topic := self._best(fits, latest_only=word not in _GENDER)):
+            if not (topic := self._best(fits, latest_only=word not in gender.OF_PRONOUN)):
                 return None
             owns = word in ("his", "its", "their") or (word == "her" and _opens_a_phrase(following))
             return skeleton.with_words(at, at + 1, "in " * (word == "there") + topic.text + "'s" * owns)
@@ -124,10 +123,10 @@ class FollowUps:
         word, before = skeleton.words[at], skeleton.words[:at]
         named = [skeleton.name(token) for token in before if token[0] == "§"]
         described = any(token in ("the", "a", "an", "my", "our") for token in before)
-        if word in _GENDER:
+        if word in gender.OF_PRONOUN:
             is_own = any(_kind(name) in (EntityKind.PERSON, EntityKind.NAME) for name in named)
             is_own |= described and not lexicon.PERSON_NOUNS.isdisjoint(before)
-            return None if is_own else lambda topic: self._may_be(topic, _GENDER[word])
+            return None if is_own else lambda topic: self._may_be(topic, gender.OF_PRONOUN[word])
         if word == "there" and before and english.is_past(before[-1]):
             return lambda topic: self._is_kind(topic, EntityKind.PLACE)
         is_empty = word == "it" and _EMPTY_IT.search(skeleton.text)
@@ -177,20 +176,14 @@ class FollowUps:
             kind = EntityKind.PERSON
         return kind in kinds or (kind is EntityKind.NAME and kinds == (EntityKind.ORGANISATION,))
 
-    def _may_be(self, topic: Topic, gender: str) -> bool:
+    def _may_be(self, topic: Topic, wanted: str) -> bool:
         if not topic.is_name:
             return topic.text.rpartition(" ")[2] in lexicon.PERSON_NOUNS
         is_person = self._is_kind(topic, EntityKind.PERSON) or not topic.entity
-        return is_person and self._gender(topic) in ("", gender)
+        return is_person and self._gender(topic) in ("", wanted)
 
     def _gender(self, topic: Topic) -> str:
-        """From the documents' own pronouns, or else from the first name."""
-        if topic.entity:
-            for pronoun in genders.pronouns_for(self._graph.vault, topic.entity):
-                if pronoun in _GENDER:
-                    return _GENDER[pronoun]
-        first = topic.text.split()[0].lower()
-        return "f" if first in first_names.FEMALE else "m" if first in first_names.MALE else ""
+        return gender.of(self._graph.vault, topic.text, topic.entity)
 
 
 def _topic(name: Naming) -> Topic:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hillock_desktop.answering.citing import cite
 from hillock_desktop.answering.reasoning import checks, english
 from hillock_desktop.answering.reasoning.comparing import is_ranking
+from hillock_desktop.answering.reasoning.focus import focus
 from hillock_desktop.answering.reasoning.pairs import Pair, Pairing, Side, is_named_in, share_held
 from hillock_desktop.answering.reasoning.skeleton import Skeleton
 from hillock_desktop.answering.reasoning.telling import Node
@@ -16,6 +17,7 @@ from hillock_desktop.domain.blocks import Kind, Mark
 from hillock_desktop.domain.documents import Sentence
 from hillock_desktop.domain.questions import Question, Wants, parse
 from hillock_desktop.domain.replies import Reply, Status
+from hillock_desktop.extraction.lexicon import words
 from hillock_desktop.models.runtime import Models
 from hillock_desktop.store import edits, openings, passages
 from hillock_desktop.store.terms import key, keys
@@ -27,6 +29,7 @@ LEAST_PROBABILITY = 0.42  # that the judge gives its own answer
 MOST_DOUBT = 0.2  # that it gives to "unanswerable"
 LEAST_GAIN = 0.05
 LEAST_HELD = 0.65
+_UNWRITTEN = words("city town country state year date nationality")
 _PROMPT = '{passage}\n{question} (If the question is unanswerable, say "unanswerable")'
 
 
@@ -40,7 +43,10 @@ def answer(walker: Walker, skeleton: Skeleton) -> Reply | None:
     if question.wants is Wants.YES_NO or is_ranking(skeleton):
         return None
     named = [name.entities[0] for name in skeleton.names if len(name.entities) == 1]
-    pairs = Pairing(walker.graph, walker.view, walker.setting.vocabulary.terms(question.text), named).best()
+    # A text names Cremona without calling it a city.
+    unwritten = key(asked.kind) if (asked := focus(skeleton)) and asked.kind in _UNWRITTEN else ""
+    terms = [term for term in walker.setting.vocabulary.terms(question.text) if term.key != unwritten]
+    pairs = Pairing(walker.graph, walker.view, terms, named).best()
     labels = [f"{pair.first.document.name} + {pair.second.document.name}" for pair in pairs]
     walker.note("pairs", [Node(label, confidence=pair.covered) for label, pair in zip(labels, pairs, strict=True)])
     for pair in pairs:

@@ -15,7 +15,7 @@ from hillock_desktop.domain.names import name_key
 from hillock_desktop.domain.predicates import BORN_IN, BORN_ON, DIED_IN, DIED_ON
 from hillock_desktop.domain.replies import Reply
 from hillock_desktop.extraction.lexicon import words
-from hillock_desktop.store import mentions
+from hillock_desktop.store import mentions, openings, passages
 from hillock_desktop.store.graph import Graph
 
 _COMPARING = words("same than both")
@@ -66,8 +66,20 @@ def objection(graph: Graph, question: str, reply: Reply, link: Link | None, enti
     if reply.answer == "no":
         return None
     about = [fact for fact in facts if asserting.is_asked(fact, question)]
-    about = [fact for fact in about if _holds(fact, reply.answer or "")] or about
-    return asserting.objection(question, about, reply.citations[0].quote)
+    if about:
+        about = [fact for fact in about if _holds(fact, reply.answer or "")] or about
+        return asserting.objection(question, about, reply.citations[0].quote)
+    return (
+        _unfounded(graph, question, reply) if question.lower().startswith(("why did", "when did", "how did")) else None
+    )
+
+
+def _unfounded(graph: Graph, question: str, reply: Reply) -> str | None:
+    """ "Why did she cancel?" takes it that she did. The sentence that says so may stand beside the cited one."""
+    around = passages.load(graph.vault, openings.passages_holding(graph.vault, reply.citations[0].sentence_ids))
+    texts = {sentence.id: sentence.text for passage in around for sentence in passage.sentences}
+    about = [fact for fact in graph.of_sentences(texts) if asserting.is_asked(fact, question)]
+    return asserting.objection(question, about, " ".join(texts[fact.sentence_id] for fact in about))
 
 
 def swapped(graph: Graph, skeleton: Skeleton, reply: Reply) -> str | None:

@@ -84,7 +84,7 @@ def comparison(skeleton: Skeleton, grammar: Grammar) -> Comparison | None:
 
 def is_ranking(skeleton: Skeleton) -> bool:
     """Whether it asks which of two named things has more of something, in whatever words."""
-    return bool(re.search(rf"{NAME} (?:, )?or (?:the )?{NAME}$", skeleton.text)) and _is_comparative(skeleton.text)
+    return bool(re.search(rf"{NAME} (?:, )?or (?:the )?{NAME}$", skeleton.text)) and compares(skeleton.text)
 
 
 class _Reader:
@@ -141,7 +141,7 @@ class _Reader:
         else:
             return None
         options = [self._grammar.term(side) for side in sides]
-        if not rest or not all(option and not option.links for option in options) or _is_comparative(rest):
+        if not rest or not all(option and not option.links for option in options) or compares(rest):
             return None
         rest = self._skeleton.spelt(rest)
         described = auxiliary in ("is", "was") and not english.is_past(rest.split()[0])
@@ -259,8 +259,8 @@ class _Reader:
         return term.links[0] if term and len(term.links) == 1 else None
 
 
-def _is_comparative(claim: str) -> bool:
-    pattern = rf"\b(?:{'|'.join([*_AGES, *_DEGREES, *_MORE])}|than|same|further|farther|closer|nearer|better|worse)\b"
+def compares(claim: str) -> bool:
+    pattern = rf"\b(?:{'|'.join([*_AGES, *_DEGREES, *_MORE])}|than|same|before|after|further|farther|closer|nearer|better|worse)\b"
     return bool(re.search(pattern, claim))
 
 

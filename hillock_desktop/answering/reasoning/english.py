@@ -26,7 +26,7 @@ AUXILIARIES = BE | DO | HAVE
 PARTICLES = words("up out over down off away")
 NEGATIONS = words("not never no neither nor without t cannot")
 _FILLERS = words("also later then subsequently eventually currently now")
-NEVER_A_VERB = FUNCTION_WORDS | PREPOSITIONS | NEGATIONS | words("first last more most both same")
+NEVER_A_VERB = FUNCTION_WORDS | PREPOSITIONS | PARTICLES | NEGATIONS | words("first last more most both same")
 
 
 @lru_cache(maxsize=20_000)

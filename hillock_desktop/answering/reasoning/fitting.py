@@ -47,6 +47,8 @@ def value_for(
         return None
     if link.wanted is Wanted.TIME:
         return text if values.period(text) and len(text.split()) < 6 else None
+    if link.wanted is Wanted.AMOUNT:
+        return text if values.amount(text) else None
     noun = english.singular(link.kind.rpartition(" ")[2])
     if link.wanted is Wanted.COUNTRY or (link.wanted is Wanted.PLACE and noun == "country"):
         return next(iter(values.country_words(_address(text, quote))[-1:]), None)

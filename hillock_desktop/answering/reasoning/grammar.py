@@ -81,7 +81,8 @@ class Grammar:
                     if found and last - first <= found.last - found.first:
                         continue
                     term = self.term(" ".join(tokens[first:last]), certain=True)
-                    if term and term.links and not term.links[-1].is_value:
+                    goes_on = tokens[last - 1][0] != "§" and tokens[last : last + 1] in (("the",), ("a",), ("an",))
+                    if term and term.links and not term.links[-1].is_value and not goes_on:
                         found = Description(term, first, last)
         return found
 
@@ -117,10 +118,21 @@ class Grammar:
             kind, rest = " ".join(tokens[:at]), tokens[at:]
             if rest[0] in _RELATIVE:
                 yield from self._clauses(rest[1:], kind, _wanted(kind), certain=certain)
+                if not certain and len(rest) > 3:
+                    yield self._free_clause(rest[1:], kind)
             elif is_past(rest[0]) and rest[1] in PREPOSITIONS:
                 yield from self._clauses(["was", *rest], kind, _wanted(kind), certain=certain)
             elif rest[0][0] == "§" and is_past(rest[1]) and not certain:
                 yield from self._clauses(rest, kind, _wanted(kind))
+
+    def _free_clause(self, tokens: list[str], kind: str) -> Term:
+        """A relative clause with more in it than a verb. Only the reader can take this step."""
+        name = next(token for token in tokens if token[0] == "§")
+        clause = " ".join(tokens).replace(name, "{}").replace(" 's", "'s")
+        asking = "who" if kind in _ANYBODY else f"which {kind}"
+        has_subject = tokens[0] in (name, "the")
+        question = f"{clause} {asking}?" if has_subject else f"{asking.capitalize()} {clause}?"
+        return Term(self._skeleton.name(name), (Link(question, wanted=_wanted(kind), kind=kind),))
 
     def _readings(self, text: str) -> Iterator[Term]:
         if asked := re.fullmatch(r"(?:list|name|give me|show me|show)(?: all)?(?: of)? (.+)", text):
@@ -132,6 +144,18 @@ class Grammar:
                 yield term
             elif term and wanted is Wanted.PLACE and not term.links:
                 yield term.then(links.LOCATION)
+        if asked := re.fullmatch(rf"how (?:long|much|big|large|high) {_BE} (.+)", text):
+            term = self.term(asked[1])
+            if (
+                term
+                and term.links
+                and term.links[-1].role
+                and term.links[-1].wanted is Wanted.THING
+                and not term.links[-1].hops
+            ):
+                last = term.links[-1]
+                question = f"How {text.split()[1]} {last.question.split(maxsplit=1)[1]}"
+                yield replace(term, links=(*term.links[:-1], replace(last, question=question, wanted=Wanted.AMOUNT)))
         for pattern, link in _IDIOMS:
             if (asked := pattern.fullmatch(text)) and (term := self.term(asked[1])):
                 yield term.then(link)

@@ -28,6 +28,7 @@ class Wanted(Enum):
     PLACE = auto()
     TIME = auto()
     COUNTRY = auto()
+    AMOUNT = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,7 @@ class Link:
     @property
     def is_value(self) -> bool:
         """Nothing leads on from a date or a nationality."""
-        return self.wanted in (Wanted.TIME, Wanted.COUNTRY)
+        return self.wanted in (Wanted.TIME, Wanted.COUNTRY, Wanted.AMOUNT)
 
     def starts_at_subject(self, fact: Fact) -> tuple[bool, ...]:
         """For each way in which the fact is of this relation: whether the known thing would be its subject."""
@@ -165,9 +166,11 @@ _ROLE_HOPS = {
     if wording.endswith(" of") and not wording.startswith("die")
 }
 _ROLE_HOPS |= dict.fromkeys(("child", "son", "daughter"), tuple(map(_turned, _PARENTS))) | {"parent": _PARENTS}
-_ROLE_HOPS |= {"acquirer": _ROLE_HOPS["buyer"], "parent company": _ROLE_HOPS["owner"], "boss": _ROLE_HOPS["head"]}
+_ROLE_HOPS |= {parent: (Hop(parent), Hop(CHILD_OF)) for parent in ("father", "mother")}
+_ROLE_HOPS |= {"acquirer": _ROLE_HOPS["buyer"], "parent company": _ROLE_HOPS["owner"]}
 # The graph has one predicate for both sexes, so for these the sentence has to use the word itself.
 SEXED_ROLES = words("son daughter brother sister")
+_SUPERIORS = words("manager boss supervisor")
 _NOT_ROLES = words("name kind type sort part rest end start beginning use number one some all any each most many")
 
 
@@ -184,14 +187,18 @@ def by_role(noun: str) -> tuple[Link, ...]:
     hops, plural = _ROLE_HOPS.get(role, ()), singular(last) != last
     is_agent = singular(last) in PERSON_NOUNS or role.endswith(("er", "or", "spouse", "parent", "executive"))
     # "The supplier of X" supplies X.
-    doing = () if modifiers or not role.endswith(("er", "or")) else (Verb(root(role[:-2] + "ed"), swapped=True),)
+    doing: tuple[Verb, ...] = (
+        () if modifiers or not role.endswith(("er", "or")) else (Verb(root(role[:-2] + "ed"), swapped=True),)
+    )
+    if role in _SUPERIORS:
+        doing, is_agent = (*doing, Verb("report", "to")), True
     question = f"{'Who' if is_agent else 'What'} {'are' if plural else 'is'} the {noun} of {{}}?"
     link = Link(question, hops, doing, role, plural=plural)
     return (replace(link, wanted=Wanted.AGENT) if is_agent else link,)
 
 
 def is_known_role(noun: str) -> bool:
-    return singular(noun) in _ROLE_HOPS or noun in _KINSHIP
+    return singular(noun) in _ROLE_HOPS or noun in _KINSHIP or noun in _SUPERIORS
 
 
 def is_plain_word(word: str) -> bool:

@@ -40,7 +40,7 @@ class Pair:
     second: Side
     link: Entity | None  # None: the question itself names both
     link_text: str
-    is_topical: bool  # one of the two documents is about the link
+    is_topical: bool  # one of the two passages is about the link
     covered: float
     gain: float  # over the best single passage
 
@@ -55,6 +55,12 @@ def share_held(terms: Sequence[Term], held: frozenset[str] | set[str]) -> float:
 
 def is_named_in(name: str, text: str) -> bool:
     return name in text and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
+
+
+def _is_about(side: Side, name: str, entity: Entity) -> bool:
+    if entity.is_topic:
+        return entity.documents[0] == side.document.id
+    return " " in name and side.text.startswith(name)
 
 
 def _names(side: Side, name: str, entity: Entity) -> bool:
@@ -106,9 +112,7 @@ class Pairing:
             others += self._matching(f"({' OR '.join(map(fulltext.quoted, links))}) AND ({missing})")
         for other in others:
             shared = [(name, entity) for name, entity in links.items() if _names(other, name, entity)]
-            topical = [
-                (n, e) for n, e in shared if e.is_topic and e.documents[0] in (seed.document.id, other.document.id)
-            ]
+            topical = [link for link in shared if _is_about(seed, *link) or _is_about(other, *link)]
             if best := min(topical or shared, key=lambda link: len(link[1].documents), default=None):
                 yield seed, other, best[1], best[0], bool(topical)
 

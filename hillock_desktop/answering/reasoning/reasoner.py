@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from hillock_desktop.answering.lookup import Lookup
 from hillock_desktop.answering.reasoning import bridges, checks, english, links, names, profiles
-from hillock_desktop.answering.reasoning.comparing import Each, comparison
+from hillock_desktop.answering.reasoning.comparing import Each, compares, comparison
 from hillock_desktop.answering.reasoning.comparisons import compare
 from hillock_desktop.answering.reasoning.focus import focus
 from hillock_desktop.answering.reasoning.grammar import Description, Grammar, Term
@@ -14,6 +14,7 @@ from hillock_desktop.answering.reasoning.telling import Node, gathered
 from hillock_desktop.answering.reasoning.walker import WIDEST, Gap, Setting, Walker
 from hillock_desktop.domain.documents import View
 from hillock_desktop.domain.facts import EntityKind
+from hillock_desktop.domain.names import name_key
 from hillock_desktop.domain.replies import Reply, Status, refusal
 from hillock_desktop.domain.words import content_words
 from hillock_desktop.models.runtime import Models
@@ -81,13 +82,16 @@ class _Case:
         if asked:
             reply = compare(self._walker, asked)
             options = [option.name.text for option in asked.options]
-            reply = reply if reply.has_answer else self._stated_outright(reply, " ".join(options))
+            if not reply.has_answer:
+                outright = self._stated_outright(reply, " ".join(options))
+                is_stated = isinstance(asked, Each) or not outright.has_answer or compares(outright.citations[0].quote)
+                reply = outright if is_stated else reply
             return (
                 bridges.answer(self._walker, self._skeleton)
                 if not reply.has_answer and isinstance(asked, Each)
                 else None
             ) or reply
-        if self._term and len(self._term.links) > 1 and all(link.hops for link in self._term.links[:-1]):
+        if self._term and self._is_chain(self._term):
             return self._chain(self._term)
         reply = self._looked_up()
         return (
@@ -113,6 +117,14 @@ class _Case:
         found = walker.follow(term, read=False)
         return gathered(found) if not isinstance(found, Gap) and _is_settled(term, found) else None
 
+    def _is_chain(self, term: Term) -> bool:
+        """ "The size of the army of X" has the shape of one too, so the middle has to be a named thing."""
+        middle = replace(term, links=term.links[:-1])
+        if not middle.links or all(link.hops for link in middle.links):
+            return bool(middle.links)
+        reached = self._walker.follow(middle, read=False)
+        return not isinstance(reached, Gap) and all(map(_is_named, reached))
+
     def _chain(self, term: Term) -> Reply:
         found = self._walker.follow(term)
         if not isinstance(found, Gap):
@@ -137,7 +149,7 @@ class _Case:
             naming = self._shared if self._shared and names.is_personal(self._shared) else None
             if naming and (asking := names.ambiguity(walker.graph, self._question, naming, walker.look_up)):
                 return asking
-            if not described or not self._misses_the_link(described, reply):
+            if not self._stops_halfway(reply) and not (described and self._misses_the_link(described, reply)):
                 return reply
             reply = refusal("The closest passage is about something else.", reply.citations[:3])
         if term and not term.links:
@@ -148,6 +160,13 @@ class _Case:
                 return gathered(found, term.counted)
             return found.refusal if isinstance(found, Gap) and found.reached.hops else reply
         return (described and self._through(described)) or reply
+
+    def _stops_halfway(self, reply: Reply) -> bool:
+        """Whether the answer is the thing in the middle of the chain."""
+        if not self._term or len(self._term.links) < 2 or self._term.links[-2].role:
+            return False
+        reached = self._walker.follow(replace(self._term, links=self._term.links[:-1]))
+        return not isinstance(reached, Gap) and any(name_key(n.text) == name_key(reply.answer or "") for n in reached)
 
     def _misses_the_link(self, described: Description, reply: Reply) -> bool:
         """Asked about "the founder of X", a reader readily answers about X itself."""

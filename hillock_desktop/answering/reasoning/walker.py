@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from hillock_desktop.answering.lookup import Lookup
-from hillock_desktop.answering.reasoning import checks, english, fitting, values
+from hillock_desktop.answering.reasoning import checks, english, fitting, gender, values
 from hillock_desktop.answering.reasoning.grammar import Term
 from hillock_desktop.answering.reasoning.links import Link, Wanted
 from hillock_desktop.answering.reasoning.telling import Evidence, Node, statement, told
@@ -14,7 +14,7 @@ from hillock_desktop.domain.blocks import Mark
 from hillock_desktop.domain.documents import View
 from hillock_desktop.domain.facts import Entity, EntityKind, Fact, Naming
 from hillock_desktop.domain.names import name_key
-from hillock_desktop.domain.predicates import IS
+from hillock_desktop.domain.predicates import CHILD_OF, IS
 from hillock_desktop.domain.replies import Reply, Status, Step, refusal
 from hillock_desktop.models.runtime import Models
 from hillock_desktop.retrieval import chains
@@ -25,6 +25,7 @@ from hillock_desktop.store.graph import Graph
 
 FACT_CONFIDENCE = 0.96
 WIDEST = 6  # things in the middle of a chain that are each followed further
+_PARENTS = {"father": "m", "mother": "f"}
 MOST_FACTS = 1_500  # of one entity
 
 
@@ -123,6 +124,7 @@ class Walker:
         reply = self.setting.lookup.answer(question, view)
         found = []
         is_sound = reply.has_answer and checks.is_about(self.graph, reply, node.text, node.entity)
+        is_sound = is_sound and name_key(reply.answer or "") != name_key(node.text)
         if is_sound and reply.answer and not checks.objection(self.graph, question, reply, link, node.entity):
             evidence = Evidence(
                 f"{question} {reply.answer}", re.sub(r"^(?:Yes|No)\. ", "", reply.text), reply.citations
@@ -152,12 +154,7 @@ class Walker:
 
     def _by_path_vectors(self, start: Node, links: Sequence[Link]) -> list[Node]:
         """The vectors only propose: each fact of a path has to pass as a hop of its own."""
-        if (
-            self.setting.unread
-            or not start.entity
-            or len(links) not in (2, 3)
-            or any(len(link.hops) != 1 for link in links)
-        ):
+        if self.setting.unread or not start.entity or len(links) not in (2, 3) or not all(map(_has_a_chief_hop, links)):
             return []
         proposed = chains.propose(self.graph, start.entity.id, [link.hops[0] for link in links])
         nodes = [start]
@@ -185,11 +182,19 @@ class Walker:
         entities = self.graph.entities({id_ for _, _, id_ in ends if id_})
         quotes = stored.citations(self.graph.vault, [fact.sentence_id for fact in facts])
         groups: list[tuple[str, Entity | None, list[Fact]]] = []
-        for fact, text, id_ in sorted(ends, key=lambda end: -len(end[1])):
+        for fact, text, id_ in sorted(
+            ends, key=lambda end: (values.is_country(end[1]), -len(end[1]))
+        ):  # the finest first
             entity = entities.get(id_)
             described = (lambda: [f.object for f in self.descriptions(entity)]) if entity else list  # noqa: B023
             quote = quotes[fact.sentence_id].quote if fact.sentence_id in quotes else ""
             if not (value := fitting.value_for(link, fact, text, entity, quote, described)):
+                continue
+            if (
+                fact.predicate == CHILD_OF
+                and (sex := _PARENTS.get(link.role))
+                and gender.of(self.graph.vault, text, entity) != sex
+            ):
                 continue
             same = (g for g in groups if (entity and entity == g[1]) or values.agree(g[0], value, link.wanted))
             if group := next(same, None):
@@ -217,3 +222,8 @@ class Walker:
                 return [found]
             nodes.append(replace(found, text=part, entity=fits[0], path=(*found.path, fits[0].id)))
         return [node for node in nodes if node.entity != origin.entity and english.roots(node.text)]
+
+
+def _has_a_chief_hop(link: Link) -> bool:
+    """Parents and children are spread over three predicates, so one path would find only some of them."""
+    return bool(link.hops) and link.hops[0].predicate != CHILD_OF
