@@ -147,7 +147,9 @@ def _of_verb(verb: Word, subject: Word, wording: list[str]) -> Iterator[Statemen
 
 def _arguments(verb: Word, subject: Word) -> list[Argument]:
     """The object first, then the other phrases in the sentence's order, those before the verb last."""
-    objects, phrases, fronted = [], [], []
+    objects: list[Argument] = []
+    phrases: list[Argument] = []
+    fronted: list[Argument] = []
     for kid in verb.kids:
         dep = kid.dep
         if kid is subject:

@@ -93,7 +93,8 @@ def _opens_as_name(cast: Cast, word: Word, parser: Parser) -> bool:
     if word.dep in ("nsubj", "nsubjpass", "poss") and not word.kid("det") and cast.might_name(word.text):
         return True
     if word.tag in ("NNP", "NNPS"):
-        return word.dep not in ("compound", "ROOT") or not parser.is_everyday(word.text)
+        is_inflected = word.lower.endswith("ing") or (word.tag == "NNPS" and word.lower.endswith("s"))
+        return not (is_inflected or word.dep in ("compound", "ROOT")) or not parser.is_everyday(word.text)
     return (
         word.dep in ("nsubj", "nsubjpass", "poss")
         and word.tag[0] == "N"

@@ -112,7 +112,7 @@ def _gather(word: Word, into: list[Word]) -> None:
 
 
 def text_of(words: list[Word]) -> str:
-    parts = []
+    parts: list[str] = []
     end = -1
     for word in words:
         if word.start != end and parts and word.text not in (",", "'s", "’s"):

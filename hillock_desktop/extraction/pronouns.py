@@ -55,6 +55,8 @@ class BuiltInResolver:
             if word in reading.referents or word.form:
                 continue
             if word.lower in GENDERS:
+                if _is_anybody(reading.words, word):
+                    continue
                 if found := self.choose(reading, word):
                     found.gender = GENDERS[word.lower]
                     found.learn(EntityKind.PERSON)
@@ -132,12 +134,12 @@ class BuiltInResolver:
     def _thing(self, reading: Reading, pronoun: Word) -> Referent | None:
         if pronoun.lower == "it" and (pronoun.dep not in ("nsubj", "nsubjpass") or _is_empty_it(pronoun)):
             return None
-        for subject in _governors(pronoun):
-            if subject.index < pronoun.index:
-                found = reading.referents.get(subject)
+        for governor in _governors(pronoun):
+            if governor.index < pronoun.index:
+                found = reading.referents.get(governor)
                 if found and found.kind is EntityKind.PERSON:
                     return None
-                return found if found and not self._could_be_object(reading, subject, pronoun) else None
+                return found if found and not self._could_be_object(reading, governor, pronoun) else None
         if not self._recent or any(word.is_name for word in reading.words[: pronoun.index] if word.dep != "pobj"):
             return None
         previous = self._recent[-1]
@@ -159,6 +161,14 @@ class BuiltInResolver:
             return False
         other = reading.referents.get(target)
         return not other or other.kind is not EntityKind.PERSON
+
+
+def _is_anybody(words: list[Word], pronoun: Word) -> bool:
+    """Either half of "his or her"."""
+    around = [word.lower for word in words[max(0, pronoun.index - 2) : pronoun.index + 3]]
+    return any(
+        a in GENDERS and b == "or" and c in GENDERS for a, b, c in zip(around, around[1:], around[2:], strict=False)
+    )
 
 
 def _is_empty_it(pronoun: Word) -> bool:

@@ -24,7 +24,7 @@ class Referent:
     sentence_id: int  # where it was named
     spoken: str = ""  # the name without what tells namesakes apart: "Move" for "Move (1970 film)"
     is_topic: bool = False
-    is_title: bool = False  # of a work, which has no short forms
+    is_title: bool = False  # of a work, or a defined term: nobody's name, and without short forms
     looks_personal: bool = False
     gender: str = ""  # "m" or "f", once a title, a noun or a pronoun has shown it
     likely_gender: str = ""  # by its given name alone
@@ -38,7 +38,7 @@ class Referent:
         self.spoken = self.spoken or self.name
 
     def learn(self, kind: EntityKind | None) -> None:
-        if kind and self.kind is EntityKind.NAME:
+        if kind and self.kind is EntityKind.NAME and not (self.is_title and kind is EntityKind.PERSON):
             self.kind = kind
 
 
@@ -70,6 +70,8 @@ class Cast:
             fitting = [one for one in self._by_short.get(key, ()) if not _clash(title, one)]
             if not may_shorten:
                 fitting = [one for one in fitting if one.kind is EntityKind.CODE or " " in key]
+            if key in self.own_terms:
+                return self.titled(name, sentence_id)
             if self.topic in fitting and self.topic.kind is EntityKind.PERSON:
                 found = self.topic  # an article calls its subject by the surname, whatever relatives it names
             elif len(fitting) == 1:

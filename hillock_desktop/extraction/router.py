@@ -20,7 +20,7 @@ _CHANGES_MEANING = re.compile(r"\b(?:grand|step|half|god|great|ex\b|un|dis|non|s
 
 
 def _known_wordings() -> dict[str, Hop]:
-    wordings = {}
+    wordings: dict[str, Hop] = {}
     for predicate in PREDICATES.values():
         for listed, backward in ((f"{predicate.name}, {predicate.forward}", False), (predicate.backward, True)):
             wordings |= {wording: Hop(predicate.name, backward) for wording in listed.split(", ") if wording}

@@ -6,7 +6,7 @@ the parser a quarter fewer words and none of the ones that mislead it, and needs
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from hillock_desktop.domain.syntax import Form, Word
 from hillock_desktop.extraction import dates, first_names, lexicon
@@ -201,7 +201,9 @@ def _is_inner_and(words: list[Word], start: int, at: int, parser: Parser) -> boo
     if not (start and after and words[start - 1].lower == "the") or last in lexicon.ORGANISATION_NOUNS:
         return False
     is_body = len(after) > 1 and (after[-1].lower in lexicon.ORGANISATION_NOUNS or after[-1].lower == "act")
-    is_body = is_body or (words[start].lower in lexicon.ORGANISATION_NOUNS and words[start + 1].lower == "of")
+    is_body = is_body or any(
+        noun.lower in lexicon.ORGANISATION_NOUNS and link.lower == "of" for noun, link in pairwise(words[start:at])
+    )
     return is_body and parser.is_everyday(last) and parser.is_everyday(after[0].lower)
 
 
@@ -223,6 +225,8 @@ def _bridge(last: Word, ahead: list[Word]) -> int:
         if last.lower in lexicon.OFFICES or last.text in lexicon.COUNTRY_OF or dates.MONTH.fullmatch(last.text):
             return 0
         return 2 if capitals[1] else 3 * (texts[1] == "the" and capitals[2] and last.lower in _TAKES_THE)
+    if texts[0] in ("'s", "’s"):  # St Mary's College
+        return 2 * (capitals[1] and texts[1].lower() in _NAMED_FOR_SOMEBODY)
     if texts[0] == "the":  # Peter the Great
         return 2 * (
             capitals[1] and not capitals[2] and last.lower in first_names.ALL and texts[1] not in lexicon.COUNTRY_OF
@@ -239,6 +243,7 @@ def _bridge(last: Word, ahead: list[Word]) -> int:
 
 
 _TAKES_THE = lexicon.ORGANISATION_NOUNS | lexicon.NOBLE_TITLES | lexicon.PLACE_NOUNS
+_NAMED_FOR_SOMEBODY = lexicon.words("college university school hospital church cathedral republic park square bay")
 _NUMBERED = lexicon.words(
     "unit section article room building figure table chapter part form no. route phase item note war"
 )

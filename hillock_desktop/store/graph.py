@@ -59,14 +59,8 @@ class Graph:
     def of_sentences(self, ids: Iterable[int]) -> list[Fact]:
         return self._facts(f"f.sentence_id {_AMONG}", [id_list(ids)])
 
-    def of_documents(self, ids: Iterable[int]) -> list[Fact]:
-        return self._facts(f"f.document_id {_AMONG}", [id_list(ids)])
-
     def by_ids(self, ids: Iterable[int]) -> list[Fact]:
         return self._facts(f"f.id {_AMONG}", [id_list(ids)])
-
-    def with_predicate(self, predicate: str, limit: int = -1) -> list[Fact]:
-        return self._facts("f.predicate = ?", [predicate], limit)
 
     def between(self, ids: Iterable[int]) -> list[Fact]:
         """Facts with both ends among these entities."""

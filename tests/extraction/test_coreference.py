@@ -36,6 +36,7 @@ def test_resolved(read, text, expected):
         "Paul Dunn lives in Cork. She was born in Oslo.",
         "Paul Dunn lives in Cork.\n\n# Another matter\n\nHe was born in Oslo.",
         "Paul Dunn lives in Cork. Paul Voss lives in Dover. Paul runs a shop.",
+        "Paul Dunn wrote the rules. A member pays his or her dues.",
         "Jack London wrote novels. The office is in London.",
         'Data sent by Norvik Ltd ("Confidential Information") is secret. Confidential Information is valuable.',
     ],

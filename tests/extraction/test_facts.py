@@ -53,6 +53,11 @@ from hillock_desktop.extraction.router import Router
         ("Sara Penn is a judge. Her daughter, Lena Holt, lives in Cork.", ["Lena Holt | lives in | Cork"]),
         ("Sara Penn is best known as the widow of President Ivo Holt.", ["Sara Penn | married to | Ivo Holt"]),
         ("# Ivo Star\n\nIvo Holt (born 1950), known as Ivo Star, is a singer.", ["Ivo Star | born on | 1950"]),
+        (
+            "Ivo Holt studied at the Royal School of Music and Drama.",
+            ["Ivo Holt | studied at | Royal School of Music and Drama"],
+        ),
+        ("Ivo Holt studied at King's College.", ["Ivo Holt | studied at | King's College"]),
         ("The outage was caused by a faulty relay.", ["outage | caused by | faulty relay"]),
         (
             "# Order PO-77\n\nSupplier: Norvik Ltd\n\nTotal: 90 euros",
