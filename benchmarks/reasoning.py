@@ -1,4 +1,4 @@
-"""What the graph adds: accuracy and processor time on the suites of chains, with it, without it, and by lookup alone."""
+"""What the graph adds: accuracy and processor time on chains, with it, without it, and by lookup alone."""
 
 import argparse
 import json

@@ -83,6 +83,8 @@ def recall(cue: str, context: Context) -> Output:
     lines = []
     for memory, *_ in context.engine.memory.recall(cue, context.view, k=MOST_RECALLED):
         text = " ".join(memory.text.split())
-        source = ", ".join(filter(None, (memory.document or str(memory.id), memory.page and f"p. {memory.page}")))
+        source = ", ".join(
+            filter(None, (memory.document or str(memory.id), f"p. {memory.page}" if memory.page else ""))
+        )
         lines.append(f"{text[:LONGEST_RECALLED]}{'…' * (len(text) > LONGEST_RECALLED)}  [{source}]")
     return Output("\n".join(lines) or "Nothing comes to mind.")

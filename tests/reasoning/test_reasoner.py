@@ -127,8 +127,9 @@ def test_a_free_question_is_read_from_two_joined_documents(engine, add):
     assert {citation.document for citation in reply.citations} == {"festival.txt", "cellist.txt"}
 
 
-_PIECES = """who what which where when how many is was are did does do the a of 's and or , both same than older more first
-founder father born in by that has whose list Anna Claes Kestrel_Pumps Ingrid_Halloran RX-210 1998 {} {0} §0 ( ) ?"""
+_PIECES = """who what which where when how many is was are did does do the a of 's and or , both same than older
+more first founder father born in by that has whose list Anna Claes Kestrel_Pumps Ingrid_Halloran
+RX-210 1998 {} {0} §0 ( ) ?"""
 
 
 @settings(max_examples=400)

@@ -109,7 +109,7 @@ class FollowUps:
             following = tokens[at + 1] if at + 1 < len(tokens) else ""
             if word in ("that", "this") and following in _KIND_OF:
                 topic = self._best(lambda topic: self._is_kind(topic, _KIND_OF[following]))  # noqa: B023
-                return topic and skeleton.with_words(at, at + 2, topic.text)
+                return skeleton.with_words(at, at + 2, topic.text) if topic else None
             if not (fits := self._test_for(skeleton, at)):
                 continue
             if not (topic := self._best(fits, latest_only=word not in gender.OF_PRONOUN)):

@@ -18,6 +18,11 @@ from hillock_desktop.extraction.lexicon import words
 from hillock_desktop.store import mentions, openings, passages
 from hillock_desktop.store.graph import Graph
 
+_ABOUT_A_DESCRIPTION = re.compile(
+    r"(?:when|where|(?:in )?wh(?:at|ich) \w+) (?:is|was|did) the ([^§]+)§.* (?:born|die|based)\b"
+)
+_RELATES = words("of that who whom which whose by")
+_OWN_PARTICULARS = (BORN_IN, BORN_ON, DIED_IN, DIED_ON, "based in")
 _COMPARING = words("same than both")
 _LIFE_EVENTS = dict.fromkeys((BORN_IN, BORN_ON), r"born|birth|nativ|b\.|dob\b|came into the world")
 _LIFE_EVENTS |= dict.fromkeys(
@@ -133,6 +138,20 @@ def off_focus(graph: Graph, asked: Focus, reply: Reply) -> str | None:
         return f"The closest passage names no {asked.kind} for that."
     if asked.is_nested and asked.tail and asked.tail.isdisjoint(english.roots(f"{evidence.section} {reply.text}")):
         return "The closest passage answers only the first step of the question."
+    return None
+
+
+def of_the_wrong_one(graph: Graph, skeleton: Skeleton, reply: Reply) -> str | None:
+    """Asked when "the minister whom X advised" was born, a reader gives X's own birthday."""
+    asked = _ABOUT_A_DESCRIPTION.match(skeleton.text)
+    if not asked or _RELATES.isdisjoint(asked[1].split()):
+        return None
+    named = {entity.id for name in skeleton.names for entity in name.entities}
+    holding = [
+        f for f in cited_facts(graph, reply) if f.predicate in _OWN_PARTICULARS and _holds(f, reply.answer or "")
+    ]
+    if holding and all(fact.subject_id in named for fact in holding):
+        return f"The closest passage says that only of {holding[0].subject}."
     return None
 
 

@@ -72,6 +72,8 @@ _DEGREES = {
     for sign, degree in ((entry[0], entry[1:].replace("_", " ")) for entry in entries.split())
 }
 _MORE = {"more": True, "most": True, "fewer": False, "fewest": False, "less": False, "least": False}
+_OTHER_COMPARATIVES = "than|same|before|after|further|farther|closer|nearer|better|worse"
+_COMPARATIVE = re.compile(rf"\b(?:{'|'.join([*_AGES, *_DEGREES, *_MORE])}|{_OTHER_COMPARATIVES})\b")
 _HINT = re.compile(rf"\b(?:or|than|both|same|before|after|{NAME} and|and {NAME}|and the)\b|§\d+ (?:,|and) ")
 
 
@@ -259,9 +261,8 @@ class _Reader:
         return term.links[0] if term and len(term.links) == 1 else None
 
 
-def compares(claim: str) -> bool:
-    pattern = rf"\b(?:{'|'.join([*_AGES, *_DEGREES, *_MORE])}|than|same|before|after|further|farther|closer|nearer|better|worse)\b"
-    return bool(re.search(pattern, claim))
+def compares(text: str) -> bool:
+    return bool(_COMPARATIVE.search(text))
 
 
 def _as_singular(description: str) -> str:

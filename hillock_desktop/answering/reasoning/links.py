@@ -160,7 +160,7 @@ _KINSHIP = {
     "aunt": "parent sister",
 }
 _PARENTS = (Hop(CHILD_OF), Hop("father"), Hop("mother"))
-_ROLE_HOPS = {
+_ROLE_HOPS: dict[str, tuple[Hop, ...]] = {
     wording.removesuffix(" of"): (_turned(hop),)
     for wording, hop in KNOWN.items()
     if wording.endswith(" of") and not wording.startswith("die")

@@ -191,16 +191,20 @@ class _Case:
     def _checked(self, reply: Reply) -> Reply:
         if reply.status is not Status.ANSWERED:
             return reply
+        graph, skeleton = self._walker.graph, self._skeleton
         link = entity = None
         if self._term and len(self._term.links) == 1:
             link, entity = self._term.links[0], self._walker.start(self._term.name).entity
-        reason = checks.objection(self._walker.graph, self._question, reply, link, entity)
-        reason = reason or checks.one_sided(self._skeleton, reply)
-        reason = reason or (None if link else checks.swapped(self._walker.graph, self._skeleton, reply))
+        reason = (
+            checks.objection(graph, self._question, reply, link, entity)
+            or checks.one_sided(skeleton, reply)
+            or checks.of_the_wrong_one(graph, skeleton, reply)
+            or (None if link else checks.swapped(graph, skeleton, reply))
+        )
         if not reason and self._focus and reply.answer not in ("yes", "no"):
-            reason = checks.off_focus(self._walker.graph, self._focus, reply)
+            reason = checks.off_focus(graph, self._focus, reply)
             if not reason and self._focus.is_nested:
-                reason = bridges.half_answered(self._walker, self._skeleton, reply)
+                reason = bridges.half_answered(self._walker, skeleton, reply)
             self._is_off_focus = bool(reason)
         self._walker.note(f"graph check: {reason or 'no objection'}")
         return refusal(reason, reply.citations[:3]) if reason else reply

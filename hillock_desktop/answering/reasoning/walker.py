@@ -168,7 +168,7 @@ class Walker:
         assert node.entity
         own = node.entity.id
         leading = [f for f in facts if f.is_asserted and fitting.leads_from(link, f, own) and link.year in f.time]
-        if link.wanted is Wanted.COUNTRY or (len(link.hops) > 1 and link.wanted is Wanted.PLACE):
+        if len(link.hops) > 1 and (link.wanted in (Wanted.COUNTRY, Wanted.PLACE) or link.role in _PARENTS):
             # These hops are stand-ins for each other, so a later one counts only where no earlier one answers.
             attempts = ([fact for fact in leading if fact.predicate == hop.predicate] for hop in link.hops)
             return next(filter(None, (self._ends(node, link, some) for some in attempts)), [])
