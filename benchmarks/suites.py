@@ -49,8 +49,12 @@ class Bench:
         return self
 
     def __exit__(self, *_) -> None:
+        self._save()
+
+    def _save(self) -> None:
+        new, self._new = self._new, {}
         with (self._work / "outputs.pickle").open("ab") as file:
-            file.write(pickle.dumps(self._new))
+            file.write(pickle.dumps(new))
 
     def suite(self, name: str) -> dict:
         return json.loads(suite_path(self._shared, name).read_text(encoding="utf-8"))
@@ -87,6 +91,8 @@ class Bench:
             key = key_of(*args)
             if key not in self._outputs:
                 self._outputs[key] = self._new[key] = compute(*args)
+                if len(self._new) > 300:
+                    self._save()
             return self._outputs[key]
 
         return call

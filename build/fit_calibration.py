@@ -27,15 +27,22 @@ from hillock_desktop.verification.calibration import Estimator, estimators  # no
 
 # How many questions to take of each suite, and the weight of each. Real use looks most like the last two.
 SUITES = {
-    "wiki": (900, 1),
-    "articles": (600, 1),
-    "papers": (400, 0.7),
-    "yesno": (500, 1),
+    "wiki": (800, 1),
+    "articles": (400, 1),
+    "papers": (300, 0.7),
+    "yesno": (400, 1),
     "fit": (400, 3),
     "office": (400, 3),
 }
 STAGES = ("read", "judged", "verdict")
-HIDDEN, MEMBERS, STEPS = 6, 4, 300
+RIDGE = 20
+# Signals that may only lower a confidence, or only raise it. Left free, some take the opposite sign from a quirk of one
+# suite: trick questions, for one, repeat the passage's words more faithfully than honest ones do.
+AGAINST = """absent rarest_absent unknown_words farthest_absent absent_distance names_absent numbers_absent
+    names_elsewhere other_year negation_asked type_mismatch lower_case_name money_mismatch counted_absent echo behind
+    retrieval_behind judge_unanswerable rival silent sentence_silent hedged""".split()  # noqa: SIM905
+FOR = """rerank ahead bm25 cosine max_sim covered sentence_covered near_covered beside_covered sentence_rerank margin
+    share is_picked_cell label_asked judge_agrees judge_answer seconded lead sentence_lead""".split()  # noqa: SIM905
 
 
 def attempts(finder: Finder, text: str, stage: str) -> list[verifier.Attempt]:
@@ -72,56 +79,39 @@ def collect(bench: Bench, stage: str) -> list[dict]:
 
 
 def fit(values: np.ndarray, right: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
-    """The mean of a few small networks from different seeds, each trained by Adam with weight decay."""
-    mean, scale = values.mean(axis=0), np.maximum(values.std(axis=0), 0.2 * (np.ptp(values, axis=0) >= 1) + 1e-3)
-    x, weights = np.clip((values - mean) / scale, -6, 6), weights / weights.sum()
-    decay = np.array([10, 6, 0, 6, 0]) / len(x)
-    members = []
-    for seed in range(MEMBERS):
-        noise = np.random.default_rng(seed).normal
-        size = x.shape[1]
-        parts = [
-            np.zeros(size),
-            noise(0, 0.2, (size, HIDDEN)),
-            noise(0, 0.5, HIDDEN),
-            noise(0, 0.3, HIDDEN),
-            np.zeros(()),
-        ]
-        first, second = [np.zeros_like(p) for p in parts], [np.zeros_like(p) for p in parts]
-        for step in range(1, STEPS + 1):
-            inner = np.tanh(x @ parts[1] + parts[2])
-            error = weights * (1 / (1 + np.exp(-(x @ parts[0] + inner @ parts[3] + parts[4]))) - right)
-            back = error[:, None] * parts[3] * (1 - inner**2)
-            for i, slope in enumerate((x.T @ error, x.T @ back, back.sum(axis=0), inner.T @ error, error.sum())):
-                slope = slope + decay[i] * parts[i]
-                first[i], second[i] = 0.9 * first[i] + 0.1 * slope, 0.99 * second[i] + 0.01 * slope**2
-                rate = 0.04 * (1 - step / STEPS) * np.sqrt(1 - 0.99**step) / (1 - 0.9**step)
-                parts[i] = parts[i] - rate * first[i] / (np.sqrt(second[i]) + 1e-8)
-        members.append(parts)
-    linear, hidden, hidden_bias, output, bias = zip(*members, strict=True)
-    return {
-        "mean": mean,
-        "scale": scale,
-        "linear": np.mean(linear, axis=0),
-        "hidden": np.hstack(hidden),
-        "hidden_bias": np.hstack(hidden_bias),
-        "output": np.hstack(output) / MEMBERS,
-        "bias": np.mean(bias),
-    }
+    """Ridge logistic regression by Newton's method. A small neural network did no better under cross-validation."""
+    mean = values.mean(axis=0)
+    scale = np.maximum(values.std(axis=0), 0.2 * (np.ptp(values, axis=0) >= 1) + 1e-3)  # rare flags are not blown up
+    x = np.c_[(values - mean) / scale, np.ones(len(values))]
+    ridge = np.r_[np.full(len(mean), RIDGE), 1e-3]
+    fitted = np.zeros(x.shape[1])
+    for _ in range(12):
+        p = 1 / (1 + np.exp(-x @ fitted))
+        slope = x.T @ (weights * (p - right)) + ridge * fitted
+        fitted -= np.linalg.solve((x.T * (weights * p * (1 - p))) @ x + np.diag(ridge), slope)
+    linear = fitted[:-1] / scale
+    return {"weights": linear, "bias": fitted[-1] - linear @ mean}
 
 
 def fit_rows(rows: list[dict]) -> dict:
     names = [name for name in rows[0] if name not in ("suite", "question", "weight", "right")]
-    table = np.array([[row[name] for name in (*names, "right", "weight")] for row in rows], dtype=float)
-    fitted = fit(table[:, :-2], table[:, -2], table[:, -1])
-    return {"signals": names} | {name: np.round(value, 4).tolist() for name, value in fitted.items()}
+    columns = {name: np.array([row[name] for row in rows], dtype=float) for name in (*names, "right", "weight")}
+    while True:
+        values = np.column_stack([columns[name] for name in names])
+        fitted = fit(values, columns["right"], columns["weight"])
+        direction = np.array([(name in FOR) - (name in AGAINST) for name in names])
+        agreement = fitted["weights"] * values.std(axis=0) * direction
+        if agreement.min() >= 0:
+            break
+        del names[agreement.argmin()]
+    return {"bias": round(fitted["bias"], 4), "weights": dict(zip(names, fitted["weights"].round(4), strict=True))}
 
 
 def held_out(rows: list[dict], fold_of) -> np.ndarray:
     """Each row's probability, from a fit that saw nothing of its fold."""
     probabilities = np.zeros(len(rows))
     for fold in set(map(fold_of, rows)):
-        estimator = Estimator.from_json(fit_rows([row for row in rows if fold_of(row) != fold]))
+        estimator = Estimator(**fit_rows([row for row in rows if fold_of(row) != fold]))
         for index, row in enumerate(rows):
             if fold_of(row) == fold:
                 probabilities[index] = estimator.probability(row)
@@ -140,13 +130,6 @@ def report(stage: str, rows: list[dict]) -> None:
         )
 
 
-class Undecided:
-    """Stands in for the stage that is being fitted, whose old weights may name other signals."""
-
-    def probability(self, _signals: dict) -> float:
-        return 0.5
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("stages", nargs="*", default=STAGES)
@@ -156,13 +139,13 @@ def main() -> None:
     target = ROOT / "resources" / "calibration.json"
     with Bench(args.shared, args.work) as bench:
         for stage in args.stages:
-            estimators()[stage] = Undecided()
+            estimators()[stage] = Estimator(0.0, {})  # the old weights may name other signals
             rows = collect(bench, stage)
             (args.work / f"{stage}.json").write_text(json.dumps(rows))
             report(stage, rows)
             fitted = json.loads(target.read_text()) | {stage: fit_rows(rows)}
-            estimators()[stage] = Estimator.from_json(fitted[stage])
-            target.write_text(json.dumps(fitted, separators=(",", ":")) + "\n")
+            estimators()[stage] = Estimator(**fitted[stage])
+            target.write_text(json.dumps(fitted, indent=1) + "\n")
 
 
 if __name__ == "__main__":

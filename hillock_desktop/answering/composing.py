@@ -96,9 +96,10 @@ class Composer:
                     citations.append(cite(document, holder, [line], role="scale"))
         elif figure and (scale := re.match(r" (?:[mb]illion|thousand)\b", sentence.text[end:])):
             answer += scale[0]
-        if (name := provisos.term(answer)) and (meaning := provisos.definition(self._vault, passage, name)):
-            if meaning.sentence.id != sentence.id:
-                citations.append(cite(document, meaning.passage, [meaning.sentence], role=meaning.role))
+        name = provisos.term(answer)
+        meaning = provisos.definition(self._vault, passage, name) if name else None
+        if meaning and meaning.sentence.id != sentence.id:
+            citations.append(cite(document, meaning.passage, [meaning.sentence], role=meaning.role))
         return _answered(answer, text, citations)
 
     def _list(self, attempt: Attempt) -> Reply | None:
@@ -128,7 +129,7 @@ class Composer:
     def _standing_scale(self, passage: Passage) -> list[tuple[Passage, Sentence]]:
         """A scale line holds for the rest of the section that holds its heading."""
         for holder in references.scale_lines(self._vault, passage):
-            section = holder.headings[:-1]
+            section = holder.headings[: -max(1, sum(s.kind is Kind.HEADING for s in holder.sentences))]
             if holder.part == passage.part and passage.headings[: len(section)] == section:
                 return [
                     (holder, s) for s in holder.sentences if re.match(r"(?i)\(.*in (?:.illions|thousands)", s.text)

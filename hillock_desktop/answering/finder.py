@@ -1,11 +1,12 @@
 """One question's way through the documents: route, retrieve, gate, rerank and verify."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from hillock_desktop.domain.documents import View
+from hillock_desktop.domain.documents import Passage, View
+from hillock_desktop.domain.facts import Edit
 from hillock_desktop.domain.questions import Question, parse
 from hillock_desktop.domain.replies import Step
 from hillock_desktop.models.runtime import Models
@@ -13,15 +14,17 @@ from hillock_desktop.retrieval.routing import Catalogue, Route
 from hillock_desktop.retrieval.search import Hit, Search
 from hillock_desktop.retrieval.terms import Term, Vocabulary
 from hillock_desktop.retrieval.vectors import VectorIndex
-from hillock_desktop.store import documents, mentions, passages
+from hillock_desktop.store import documents, edits, mentions, passages
 from hillock_desktop.store.vault import Vault
 from hillock_desktop.verification.reading import Reading, reading
 from hillock_desktop.verification.signals import Word
 from hillock_desktop.verification.verifier import Attempt, Candidate, Verifier
 
+ROUTED_GATE = 0.14  # naming a document already shows that the question is on its subject
 GATE = 0.22  # benchmarks/gate.py shows what this refuses
 # The reranker goes down the list in rounds, and stops once its best score reaches the round's bar.
-ROUNDS = ((4, 6.0), (8, 3.0), (20, 0.0))
+ROUNDS = ((3, 5.0), (7, 1.0), (14, 0.0))
+RETRIEVAL_REACH = 0.16  # a hit this far behind the best is not reranked, unless it is among the first three
 
 
 @dataclass(slots=True)
@@ -33,7 +36,7 @@ class Inquiry:
     corrected: str | None = None
     route: Route | None = None
     terms: Sequence[Term] = ()
-    gate_score: float = 0.0
+    passed_gate: bool = False
     candidates: list[Candidate] = field(default_factory=list)  # best first
     attempts: list[Attempt] = field(default_factory=list)  # best first
     trace: list[Step] = field(default_factory=list)
@@ -71,13 +74,14 @@ class Finder:
             inquiry.corrected = text = corrected
         if route := catalogue.route(text):
             inquiry.route, text = route, route.rest
-            view = replace(view, documents=route.documents)
+            view, gate = replace(view, documents=route.documents), min(gate, ROUTED_GATE)
+        text = vocabulary.renumbered(text)
         inquiry.question = parse(text)
         inquiry.terms = vocabulary.terms(inquiry.question.text)
         hits = self._search.find(inquiry.question.text, inquiry.terms, view, gate)
-        inquiry.gate_score = hits.gate_score
+        inquiry.passed_gate = hits.gate_score >= gate
         inquiry.note("retrieve and gate", [("HYDRA", hits.gate_score), ("needed", gate)])
-        if hits.gate_score >= gate:
+        if inquiry.passed_gate:
             inquiry.candidates = self._reranked(inquiry, hits.ranked, catalogue)
             scores = [(_label(each.reading), each.signals["rerank"]) for each in inquiry.candidates[:5]]
             inquiry.note("rerank", scores)
@@ -89,10 +93,11 @@ class Finder:
     def _reranked(self, inquiry: Inquiry, hits: Sequence[Hit], catalogue: Catalogue) -> list[Candidate]:
         scored: list[tuple[float, Hit, Reading]] = []
         seen: set[tuple[int, str]] = set()
+        hits = [hit for rank, hit in enumerate(hits) if rank < 3 or hit.score > hits[0].score - RETRIEVAL_REACH]
         done = 0
         for depth, bar in ROUNDS:
             fresh = []
-            for hit, text in self._readings(inquiry.question, hits[done:depth], catalogue):
+            for hit, text in self._readings(inquiry, hits[done:depth], catalogue):
                 if (identity := (text.document.id, text.text)) not in seen:
                     seen.add(identity)
                     fresh.append((hit, text))
@@ -122,14 +127,23 @@ class Finder:
             for rank, (score, hit, text) in enumerate(scored)
         ]
 
-    def _readings(self, question: Question, hits: Sequence[Hit], catalogue: Catalogue) -> list[tuple[Hit, Reading]]:
+    def _readings(self, inquiry: Inquiry, hits: Sequence[Hit], catalogue: Catalogue) -> list[tuple[Hit, Reading]]:
         by_id = {hit.passage_id: hit for hit in hits}
         loaded = [p for p in passages.load(self._vault, by_id) if p.document_id in catalogue.documents]
+        if overlay := edits.on_passages(self._vault, loaded, inquiry.view.as_of):
+            loaded = [kept for passage in loaded if (kept := _in_force(passage, overlay)).sentences]
+        question = inquiry.question
         named = mentions.of_sentences(
             self._vault, [sentence.id for passage in loaded for sentence in passage.sentences]
         )
         texts = [reading(question, passage, catalogue.documents[passage.document_id], named) for passage in loaded]
         return [(by_id[text.passage.id], text) for text in texts if text and text.pieces]
+
+
+def _in_force(passage: Passage, overlay: Mapping[int, Sequence[Edit]]) -> Passage:
+    """Without the sentences that the user has withdrawn whole, which would crowd out the ones that replace them."""
+    kept = (s for s in passage.sentences if all(any(edit.old) for edit in overlay.get(s.id, ())))
+    return replace(passage, sentences=tuple(kept))
 
 
 def _merit(rerank: float, hit: Hit) -> float:

@@ -7,11 +7,12 @@ from hillock_desktop.domain.documents import Passage, Sentence
 from hillock_desktop.domain.questions import Question, Wants
 
 _PLURAL = re.compile(
-    r"(?i)^(?:list|name)\b|\b(?:what|which|who) (?:are|were)\b|\b(?:what|which) (?:[\w-]+ ){0,3}?(?!\w+[siu]s\b|is\b|was\b"
-    r"|does\b|has\b)[a-z]{3,}s (?:of |do|did|can|must|may|should|are|were|is|will|ha)"
+    r"(?i)^(?:list|name)\b|\b(?:what|which|who) (?:are|were)\b|\b(?:what|which) (?:[\w-]+ ){0,3}?"
+    r"(?!\w+[siu]s\b|is\b|was\b|does\b|has\b)[a-z]{3,}s (?:of |do|did|can|must|may|should|are|were|is|will|ha)"
 )
-_ITEM = r"(?:(?!(?:and|or|which|who|that|but|with|while|as|is|are|was|were)\b)[^\s,;:()]+ ?){1,6}?(?: ?\([^()]*\))?"
-_REST = re.compile(rf"(?: ?\([^()]*\))?(?:[,;] {_ITEM}){{0,15}}[,;]? (?:and|or|and/or) {_ITEM}(?=[.;:,]|$)")
+_WORD = r"(?!(?:and|or|which|who|that|but|with|while|as|is|are|was|were)\b)[^\s,;:()]+"
+_ITEM = rf"{_WORD}(?: {_WORD}){{0,5}}(?: ?\([^()]*\))?"
+_REST = re.compile(rf"(?: ?\([^()]*\))?(?:[,;] {_ITEM}){{0,15}}[,;]? (?:and|or|and/or) {_ITEM}(?=[;:,]|$)")
 _NUMBERED = re.compile(r"\((?:[a-z]|[ivx]+|\d+)\) ")
 
 
@@ -28,7 +29,7 @@ def widened(question: Question, text: str, start: int, end: int) -> tuple[int, i
         return min(start, markers[0].start()), len(text.rstrip("."))
     rest = _REST.match(text, end, end + 400)
     if rest and (wants_list(question) or "," in text[start:end]):
-        return start, rest.end()
+        return start, len(text[: rest.end()].rstrip("."))
     return start, end
 
 

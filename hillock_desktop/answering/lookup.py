@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from hillock_desktop.answering import arithmetic, compound, objections, overview
 from hillock_desktop.answering.citing import cite
 from hillock_desktop.answering.composing import Composer
-from hillock_desktop.answering.finder import GATE, Finder, Inquiry
-from hillock_desktop.domain.documents import View
+from hillock_desktop.answering.finder import Finder, Inquiry
+from hillock_desktop.domain.blocks import Kind
+from hillock_desktop.domain.documents import Passage, Sentence, View
 from hillock_desktop.domain.replies import Citation, Reply, Status, refusal
 from hillock_desktop.models.runtime import Models
 from hillock_desktop.retrieval.vectors import VectorIndex
@@ -48,7 +50,11 @@ class Lookup:
 
     def findings(self, question: str, view: View) -> list[Finding]:
         """Best first, without those that are objected to."""
-        return [found for found in self._findings(self._finder.inquire(question, view).attempts) if not found.objection]
+        return [
+            found
+            for found in self._findings(self._finder.inquire(question, view).attempts, view)
+            if not found.objection
+        ]
 
     def _single(self, question: str, view: View) -> Reply:
         inquiry = self._finder.inquire(question, view)
@@ -57,15 +63,19 @@ class Lookup:
     def _decide(self, inquiry: Inquiry) -> Reply:
         if not inquiry.attempts:
             return refusal(self._why_nothing(inquiry), closest(inquiry))
-        found = self._findings([attempt for attempt in inquiry.attempts if attempt.confidence >= THRESHOLD])
+        found = self._findings(
+            [attempt for attempt in inquiry.attempts if attempt.confidence >= THRESHOLD], inquiry.view
+        )
         if standing := [finding for finding in found if not finding.objection]:
             return _conflict(standing) or standing[0].reply
         best = inquiry.attempts[0]
         reason = found[0].objection if found else objections.objection(self._vault, best)
         return refusal(reason or objections.doubt(best), closest(inquiry))
 
-    def _findings(self, attempts: Sequence[Attempt]) -> list[Finding]:
-        overlay = edits.on_passages(self._vault, [attempt.candidate.reading.passage for attempt in attempts])
+    def _findings(self, attempts: Sequence[Attempt], view: View) -> list[Finding]:
+        overlay = edits.on_passages(
+            self._vault, [attempt.candidate.reading.passage for attempt in attempts], view.as_of
+        )
         found = []
         for attempt in attempts:
             reply, objection = self._composer.reply(attempt), objections.objection(self._vault, attempt)
@@ -83,14 +93,19 @@ class Lookup:
             is_narrowed = inquiry.view.scopes or inquiry.view.documents is not None or inquiry.view.all_scopes
             return f"There is nothing to search {'here' if is_narrowed else 'in shared knowledge'} yet. Add a document."
         where = f"“{inquiry.route.name}”" if inquiry.route else "the documents"
-        if inquiry.gate_score < GATE:
+        if not inquiry.passed_gate:
             return f"Nothing in {where} is about that."
         return f"Nothing in {where} answers that."
 
 
 def closest(inquiry: Inquiry) -> tuple[Citation, ...]:
     readings = [candidate.reading for candidate in inquiry.candidates[:CLOSEST]]
-    return tuple(cite(each.document, each.passage, each.passage.sentences) for each in readings)
+    return tuple(cite(each.document, each.passage, _body(each.passage)) for each in readings)
+
+
+def _body(passage: Passage) -> Sequence[Sentence]:
+    """A citation names its section, so the headings need no quoting."""
+    return list(dropwhile(lambda sentence: sentence.kind is Kind.HEADING, passage.sentences)) or passage.sentences
 
 
 def _conflict(findings: Sequence[Finding]) -> Reply | None:

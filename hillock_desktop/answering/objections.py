@@ -1,5 +1,7 @@
 """Why an answer is not given. An objection holds whatever the models say; a doubt only explains a low confidence."""
 
+import re
+
 from hillock_desktop.answering import provisos
 from hillock_desktop.domain.numbers import in_digits
 from hillock_desktop.domain.questions import Wants
@@ -18,15 +20,16 @@ def objection(vault: Vault, attempt: Attempt) -> str | None:
     if attempt.verdict == "no":
         return None  # another number in the evidence may be the very reason
     # A small count is often put another way ("both", "a second"); a year or a code is not.
-    if exact := [number for number in question.numbers if key(number) not in held and not in_digits(number)]:
+    numbers = [number for number in question.numbers if not (number.isdigit() and in_digits(number))]
+    if exact := [number for number in numbers + re.findall(r"\b[IVX]{2,}\b", question.ask) if key(number) not in held]:
         return f"The closest passage does not mention {exact[0]}."
     if attempt.verdict:
         return None
     name = provisos.term(attempt.answer)
     wants_value = question.wants in (Wants.NUMBER, Wants.DURATION, Wants.PLACE)
-    if name and (wants_value or key(name.split()[-1]) in keys(question.ask)):
-        if blank := provisos.placeholder(vault, reading.passage, name):
-            return f"{reading.document.name} only refers to “{blank.term}”, and leaves its value to the {blank.set_in}."
+    is_restated = name and (wants_value or key(name.split()[-1]) in keys(question.ask))
+    if name and is_restated and (blank := provisos.placeholder(vault, reading.passage, name)):
+        return f"{reading.document.name} only refers to “{blank.term}”, and leaves its value to the {blank.set_in}."
     return None
 
 

@@ -29,9 +29,9 @@ _ABOUT = re.compile(
     r"|summari[sz]e what (?P<source2>.+?) says about) (?P<subject>.+?)[?.!]*$"
 )
 _SUMMARY = re.compile(
-    r"(?i)^(?:(?:please |can you |could you )*(?:summari[sz]e|sum up|(?:give me )?an? (?:summary|overview) of)(?P<one>.*?)"
-    r"|what(?:'s| is) (?P<other>(?:this|the|that) .+?|\S+\.\w+) about|what are the (?:main|key) points (?:of|in)(?P<third>.+?))"
-    r"[?.!]*$"
+    r"(?i)^(?:(?:please |can you |could you )*(?:summari[sz]e|sum up|(?:give me )?an? (?:summary|overview) of)"
+    r"(?P<one>.*?)|what(?:'s| is) (?P<other>(?:this|the|that) .+?|\S+\.\w+) about"
+    r"|what are the (?:main|key) points (?:of|in)(?P<third>.+?))[?.!]*$"
 )
 _ANY_DOCUMENT = {"document", "documents", "file", "files", "pdf", "text", "report", "paper", "please", "everything"}
 
@@ -50,7 +50,7 @@ def answer(question: str, view: View, finder: Finder, vault: Vault, models: Mode
     if len(meant) > 1:
         choices = tuple(f"Summarise {document.name}" for document in meant[:8])
         return Reply(Status.AMBIGUOUS, "Which document do you mean?", choices=choices)
-    return _summary(meant[0], vault, models) if meant else refusal("There is no document here yet. Add one.")
+    return _summary(meant[0], view, vault, models) if meant else refusal("There is no document here yet. Add one.")
 
 
 def _documents(name: str, view: View, finder: Finder) -> list[Document] | None:
@@ -75,7 +75,7 @@ def _about(subject: str, source: str, view: View, finder: Finder, vault: Vault) 
     relevant = [each for each in inquiry.candidates if _is_about(each) and each.signals["rerank"] > best - 6]
     chosen = [(each.reading.document, each.reading.passage, _most_telling(each)) for each in relevant[:QUOTES]]
     chosen.sort(key=lambda each: (each[0].id, each[2].ordinal))
-    reply = _quoted(chosen, vault) or refusal(f"Nothing in {source or 'the documents'} is about {subject}.")
+    reply = _quoted(chosen, view, vault) or refusal(f"Nothing in {source or 'the documents'} is about {subject}.")
     return replace(reply, trace=tuple(inquiry.trace), read_as=inquiry.corrected)
 
 
@@ -94,7 +94,7 @@ def _most_telling(candidate: Candidate) -> Sentence:
     return max(candidate.reading.passage.sentences, key=worth)
 
 
-def _summary(document: Document, vault: Vault, models: Models) -> Reply:
+def _summary(document: Document, view: View, vault: Vault, models: Models) -> Reply:
     """The opening sentence, then those nearest the document's centre that are unlike the ones already taken."""
     whole = passages.of_document(vault, document.id)
     leads = [(passage, lead) for passage in whole for lead in filter(_stands_alone, passage.sentences)]
@@ -107,7 +107,7 @@ def _summary(document: Document, vault: Vault, models: Models) -> Reply:
         merit[taken] = -np.inf
         taken.append(int(merit.argmax()))
     chosen = [(document, *leads[index]) for index in sorted(taken)]
-    return _quoted(chosen, vault) or refusal(f"{document.name} has no text to summarise.")
+    return _quoted(chosen, view, vault) or refusal(f"{document.name} has no text to summarise.")
 
 
 def _stands_alone(sentence: Sentence) -> bool:
@@ -116,8 +116,8 @@ def _stands_alone(sentence: Sentence) -> bool:
     return is_whole and 7 <= len(sentence.text.split()) <= 60 and not leans_back
 
 
-def _quoted(chosen: Sequence[tuple[Document, Passage, Sentence]], vault: Vault) -> Reply | None:
-    edited = edits.on_passages(vault, [passage for _, passage, _ in chosen])
+def _quoted(chosen: Sequence[tuple[Document, Passage, Sentence]], view: View, vault: Vault) -> Reply | None:
+    edited = edits.on_passages(vault, [passage for _, passage, _ in chosen], view.as_of)
     kept = {
         sentence.text: (document, passage, sentence)
         for document, passage, sentence in chosen

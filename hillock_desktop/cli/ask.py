@@ -53,7 +53,8 @@ def run(args: argparse.Namespace) -> None:
         if args.document:
             view = replace(view, documents=frozenset(engine.library.named(name, view).id for name in args.document))
         if args.each:
-            return _each(engine, question, view, args.json)
+            _each(engine, question, view, args.json)
+            return
         asked = _batch(engine, args.batch, view) if args.batch else _one(engine, question, view)
         for typed, strict in asked:
             reply = strict if mode is Mode.STRICT else engine.wording.word(typed, strict, mode)

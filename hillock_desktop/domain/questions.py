@@ -25,7 +25,7 @@ INTERROGATIVE = r"(?:what|which|who|whom|whose|when|where|why|how)"
 NEGATION = re.compile(r"(?i)\b(?:not|no|never|neither|nor|none|nothing|without|cannot)\b|n't\b")
 YEAR = re.compile(r"(?<![\d.,$-])(?:1[5-9]|20)\d\d(?![\d-]|[.,]\d)")
 
-_YES_NO = re.compile(rf"(?i)(?:^|, ){AUXILIARY}(?:n't|not)? ")
+_YES_NO = re.compile(rf"(?i)(?:^|, ){AUXILIARY}(?:n't|not)? (?=\S+ \S)")
 _OPEN = re.compile(rf"(?i)(?:^|, )(?:\w+ )?{INTERROGATIVE}\b|\b{INTERROGATIVE}\W*$")
 _ANY_INTERROGATIVE = re.compile(rf"(?i)\b{INTERROGATIVE}\b")
 _WHICH = r"\b(?:what|which)(?:'s| is| was| are| were)?(?: the)? (?:[\w'-]+ ){0,2}?"
@@ -40,7 +40,8 @@ _WANTS = (
 )
 _COURTESY = re.compile(
     r"(?i)^(?:(?:hi|hey|hello|ok|okay|so|please|thanks)\b[,.! ]+)*"
-    rf"(?:(?:(?:can|could|would) you )?(?:please )?(?:tell|remind|show) me,? |do you know (?={INTERROGATIVE}|if|whether))?"
+    rf"(?:(?:(?:can|could|would) you )?(?:please )?(?:tell|remind|show) me,? "
+    rf"|do you know (?={INTERROGATIVE}|if|whether))?"
     r"|,? please(?=\W*$)"
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}[.!]) +(?=[A-Z])|(?<=[A-Z]{2}[.!]) +(?=[A-Z])|(?<=-\d[.!]) +(?=[A-Z])")
@@ -57,7 +58,7 @@ class Question:
     @property
     def names(self) -> list[str]:
         """The capitalised words and codes of the asking sentence."""
-        matches = content_matches(self.ask)
+        matches = [match for match in content_matches(self.ask) if len(match[0]) > 1]
         if self.ask.isupper():
             return []
         return [m[0] for m in matches if m[0][0].isupper() and (m.start() or not m[0].istitle() or self.is_keywords)]

@@ -7,9 +7,10 @@ WORD = re.compile(r"[^\W_]+")
 
 FUNCTION_WORDS = frozenset(
     """a about also am an and any are as at be been being but by can could d did do does doing for from had has have
-    having he her hers him his how i if in into is it its ll m many may me might much must my of on onto or our ours re s
-    shall she should so some such t than that the their theirs them then there these they this those to upon us ve was we
-    were what when where whether which while who whom whose why will with would you your yours""".split()  # noqa: SIM905
+    having he her hers him his how i if in into is it its ll m many may me might much must my of on onto or our ours
+    re s shall she should so some such t than that the their theirs them then there these they this those to upon us ve
+    was we were what when where whether which while who whom whose why will with would you your
+    yours""".split()  # noqa: SIM905
 )
 
 

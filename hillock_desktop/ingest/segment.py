@@ -104,6 +104,7 @@ class _Segmenter:
         self._waiting: list[Sentence] = []  # headings and table tops, until the text that they head
         self._leads: list[tuple[int, Sentence | None]] = []  # by level, what an item would continue
         self._table: dict[Kind, Sentences] = {}
+        self._groups: list[tuple[int, Sentences]] = []  # the open row groups, where a table shows their nesting
         self._previous: Block | None = None
         self._last_size = 0  # of the previous block
 
@@ -152,7 +153,7 @@ class _Segmenter:
                 self._emit((), ())
             self._table.clear()
         self._leave_clauses(block)
-        context = self._lead_ins(block, sentences[-1])
+        context = self._lead_ins(block, sentences)
         if self._joins(block, _size(sentences), context):
             last = self.passages[-1]
             self.passages[-1] = replace(last, sentences=last.sentences + sentences)
@@ -171,15 +172,18 @@ class _Segmenter:
             self._set_headings(kept)
             self._leads.clear()
 
-    def _lead_ins(self, block: Block, last: Sentence) -> list[Sentence]:
+    def _lead_ins(self, block: Block, sentences: Sentences) -> list[Sentence]:
         if block.kind is Kind.ASIDE:
             return []
+        last = sentences[-1]
         level = block.level if block.kind is Kind.ITEM else 0
         self._leads = [lead for lead in self._leads if lead[0] < level]
         context = [sentence for _, sentence in self._leads if sentence]
         # A finished sentence above numbered clauses does not lead into them.
         introduces = not last.text.endswith(".") or "follow" in last.text or "below" in last.text
-        self._leads.append((level, last if introduces else None))
+        # "The following codes mark ... Enter one in the box." leads in with its first sentence.
+        earlier = next((s for s in reversed(sentences[-3:]) if "following" in s.text), None)
+        self._leads.append((level, last if introduces else earlier))
         return context
 
     def _joins(self, block: Block, size: int, context: list[Sentence]) -> bool:
@@ -214,8 +218,13 @@ class _Segmenter:
             introduction = self._leads[-1][1] if self._leads else None
             last = self.passages[-1].sentences[-1]
             if introduction or "table" in last.text.lower():
-                self._table[Kind.CAPTION] = (last,)
+                self._table[Kind.CAPTION] = (introduction or last,)
         self._leads.clear()
+        if block.level and kind in (Kind.GROUP, Kind.ROW):
+            self._nest(block, sentences)
+            if kind is Kind.GROUP:
+                self._waiting.extend(sentences)
+                return
         if kind is not Kind.ROW:
             stacks = previous is not None and previous.kind is kind and kind is not Kind.GROUP
             self._table[kind] = (self._table.get(kind, ())[-3:] if stacks else ()) + sentences
@@ -228,5 +237,12 @@ class _Segmenter:
             self._emit((), ())
         for sentence in sentences:
             self._emit((sentence,), context)
-        if sentences[0].text.lower().startswith("total"):
+        if not block.level and sentences[0].text.lower().startswith("total"):
             self._table.pop(Kind.GROUP, None)
+
+    def _nest(self, block: Block, sentences: Sentences) -> None:
+        still_open = self._groups if Kind.GROUP in self._table else []
+        self._groups = [group for group in still_open if group[0] < block.level]
+        if block.kind is Kind.GROUP:
+            self._groups.append((block.level, sentences))
+        self._table[Kind.GROUP] = tuple(sentence for _, group in self._groups for sentence in group)

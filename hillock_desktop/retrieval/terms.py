@@ -1,6 +1,7 @@
 """A question's words, each with its weight in one view of the vault."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from rapidfuzz import process
@@ -8,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from hillock_desktop.domain.documents import View
 from hillock_desktop.domain.numbers import SPELLINGS, in_digits
-from hillock_desktop.domain.words import WORD, content_matches, fold
+from hillock_desktop.domain.words import FUNCTION_WORDS, WORD, content_matches, fold
 from hillock_desktop.models.runtime import Models
 from hillock_desktop.store import fulltext, passages, terms
 from hillock_desktop.store.terms import key
@@ -16,6 +17,11 @@ from hillock_desktop.store.vault import Vault
 
 COMMON = 2_000  # passages; a word in more than these is not counted further
 SHORTEST_CORRECTED = 5  # letters
+_NUMBERED = re.compile(
+    r"\b(?P<ordinal>\d+(?:st|nd|rd|th)|[a-zA-Z]+th|[Ff]irst|[Ss]econd|[Tt]hird) "
+    r"(?P<noun>(?i:amendment|article|section|chapter|part|schedule|annex|appendix|clause|title|book|phase|stage))s?\b"
+    r"|\b(?P<before>[A-Z][a-z]+) (?P<number>\d{1,2}|[IVX]{2,})\b(?![.,-]\d)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +61,23 @@ class Vocabulary:
             if may_be_slip and not self.term(word).frequency and not models.embedder.knows(word):
                 text = text[: match.start()] + (self._only_neighbour(word) or word) + text[match.end() :]
         return text
+
+    def renumbered(self, text: str) -> str:
+        """With "4th schedule" as "schedule IV", where that is how the documents put it."""
+
+        def as_written(match: re.Match[str]) -> str:
+            noun, number = match["noun"] or match["before"], match["ordinal"] or match["number"]
+            spellings = SPELLINGS.get(in_digits(number) or "", ())
+            forms = [*(f"{noun} {one}" for one in spellings), *(f"{one} {noun}" for one in spellings[1::2])]
+            if not spellings or noun.lower() in FUNCTION_WORDS or not self._holds(*forms):
+                return match[0]
+            # A heading ("Amendment XII") is where the thing itself stands; "the twelfth amendment" only mentions it.
+            return next(form for form in (match[0] if match["before"] else forms[0], *forms) if self._holds(form))
+
+        return _NUMBERED.sub(as_written, text)
+
+    def _holds(self, *phrases: str) -> bool:
+        return terms.frequency(self._vault, self._view, phrases, 1) > 0
 
     def _only_neighbour(self, word: str) -> str | None:
         stems = terms.stems_from(self._vault, word[0])

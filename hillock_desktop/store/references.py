@@ -26,8 +26,9 @@ def section(vault: Vault, passage: Passage, number: str) -> Passage | None:
 def scale_lines(vault: Vault, passage: Passage) -> list[Passage]:
     """Earlier passages with a line such as "(Dollars in millions)" that belongs to no one table, nearest first."""
     rows = vault.db.execute(
-        """SELECT passage_id FROM sentences WHERE document_id = ? AND passage_id <= ? AND kind IN ('paragraph', 'heading')
-        AND length(text) < 120 AND (text LIKE '(%in _illions%' OR text LIKE '(%in thousands%') ORDER BY id DESC LIMIT 8""",
+        """SELECT passage_id FROM sentences WHERE document_id = ? AND passage_id <= ?
+        AND kind IN ('paragraph', 'heading') AND length(text) < 120
+        AND (text LIKE '(%in _illions%' OR text LIKE '(%in thousands%') ORDER BY id DESC LIMIT 8""",
         (passage.document_id, passage.id),
     )
     return passages.load(vault, [number for (number,) in rows])

@@ -2,41 +2,26 @@
 
 import functools
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from hillock_desktop.domain.locations import resources
 
 
 @dataclass(frozen=True, slots=True)
 class Estimator:
-    """Logistic regression on standardised signals, plus one small hidden layer for how they act together."""
+    """A logistic regression."""
 
-    signals: list[str]
-    mean: NDArray[np.float64]
-    scale: NDArray[np.float64]
-    linear: NDArray[np.float64]
-    hidden: NDArray[np.float64]
-    hidden_bias: NDArray[np.float64]
-    output: NDArray[np.float64]
-    bias: NDArray[np.float64]
-
-    @classmethod
-    def from_json(cls, fitted: Mapping[str, Any]) -> "Estimator":
-        return cls(fitted["signals"], **{name: np.array(v) for name, v in fitted.items() if name != "signals"})
+    bias: float
+    weights: dict[str, float]
 
     def probability(self, signals: Mapping[str, float]) -> float:
-        # Clipped, so that a question unlike any that it was fitted on cannot push one signal without bound.
-        values = np.clip((np.array([signals[name] for name in self.signals]) - self.mean) / self.scale, -6, 6)
-        logit = values @ self.linear + np.tanh(values @ self.hidden + self.hidden_bias) @ self.output + self.bias
-        return float(1 / (1 + np.exp(-logit)))
+        logit = self.bias + sum(weight * signals[name] for name, weight in self.weights.items())
+        return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
 @functools.cache
 def estimators() -> dict[str, Estimator]:
     fitted = json.loads((resources() / "calibration.json").read_bytes())
-    return {stage: Estimator.from_json(weights) for stage, weights in fitted.items()}
+    return {stage: Estimator(**weights) for stage, weights in fitted.items()}

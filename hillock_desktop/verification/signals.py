@@ -60,7 +60,7 @@ def whole_text(reading: Reading) -> str:
 
 
 def of_passage(question: Question, words: Sequence[Word], reading: Reading) -> Signals:
-    held = keys(whole_text(reading))
+    held = keys(whole_text(reading)) | _abbreviations(words, reading.text)
     absent = [word for word in words if word.key not in held]
     asked = {word.key for word in words}
     return {
@@ -81,7 +81,7 @@ def of_passage(question: Question, words: Sequence[Word], reading: Reading) -> S
 
 def of_sentence(question: Question, words: Sequence[Word], reading: Reading, sentence: Sentence) -> Signals:
     text = reading.around(sentence)
-    own = keys(text)
+    own = keys(text) | _abbreviations(words, text)
     near = own | keys(" ".join((reading.text[: reading.skip], reading.document.title, *reading.passage.headings)))
     years, asked_years = set(YEAR.findall(text)), set(question.years)
     negated, asked_negated = bool(NEGATION.search(text)), bool(NEGATION.search(question.ask))
@@ -128,6 +128,12 @@ def of_answer(question: Question, words: Sequence[Word], reading: Reading, start
         "is_picked_cell": reading.cell is not None and reading.cell[0] < end and start < reading.cell[1],
         "label_asked": len(label & asked) / len(label) if label else 0.0,
     }
+
+
+def _abbreviations(words: Sequence[Word], text: str) -> set[str]:
+    """The question's words that are the initials of words in the text, as "CFO" is."""
+    initials = "".join(word[0][0] for word in content_matches(text)).lower()
+    return {word.key for word in words if len(word.key) == 3 and word.key in initials}
 
 
 def _covered(words: Sequence[Word], held: set[str]) -> float:

@@ -19,8 +19,10 @@ PASSAGES_READ = 3
 RERANK_REACH = 5.0  # a passage this far behind the best is not read
 RIVAL_REACH = 2.5  # another document's passage this close is always read, since it may disagree
 SURE = 0.92
+SETTLED = 0.7  # a yes or no this sure needs no second passage
 HOPELESS = 0.04
 PASSAGES_JUDGED = 2
+_TICKED = re.compile(r"(?i)(?P<yes>\byes ?☒ ?no ?☐|☒ ?yes ?☐ ?no\b)|\byes ?☐ ?no ?☒|☐ ?yes ?☒ ?no\b")
 
 # Close to the wordings that Flan-T5 was tuned on.
 _SPAN_PROMPT = '{passage}\n{question} (If the question is unanswerable, say "unanswerable")'
@@ -87,9 +89,9 @@ class Verifier:
         opinion = self._models.judge.reply(prompt, attempt.answer, ["unanswerable"])
         agreed = agreement(attempt.answer, opinion.text)
         found = [(Attempt(candidate, attempt.sentence, attempt.start, attempt.end, attempt.signals), False)]
-        if agreed < 0.5 and attempt.scores and (place := _locate(opinion.text, candidate.reading)):
-            if own := self._attempt(candidate, attempt.scores, *place):
-                found.append((own, True))
+        place = _locate(opinion.text, candidate.reading) if agreed < 0.5 else None
+        if place and attempt.scores and (own := self._attempt(candidate, attempt.scores, *place)):
+            found.append((own, True))
         for judged, is_judges in found:
             same = [other for other in others if agreement(other.answer, judged.answer) >= 0.5]
             rivals = [other.confidence for other in others if other not in same]
@@ -120,6 +122,9 @@ class Verifier:
         narrow_yes, narrow_no, narrow_silent = self._models.judge.choose(
             _YES_NO_PROMPT.format(passage=narrow, question=question.for_models), ["Yes", "No", "It"]
         )
+        if ticked := _TICKED.search(sentence.text):  # the models have no token for a box
+            yes = narrow_yes = 0.0 if ticked["yes"] else -6.0
+            no, narrow_no, silent, narrow_silent = -6.0 - yes, -6.0 - yes, -4.0, -4.0
         shared = self._shared_signals(candidate, sentence) | {"silent": silent, "sentence_silent": narrow_silent}
         return [
             Attempt(
@@ -148,20 +153,19 @@ class Verifier:
                 continue
             read += filter(None, [self.read(candidate)])
         read.sort(key=lambda attempt: -attempt.confidence)
-        if not read or read[0].confidence >= SURE:
-            return read
-        judged: list[Attempt] = []
-        for attempt in read[:PASSAGES_JUDGED]:
-            best = max(judged, key=lambda attempt: attempt.confidence, default=None)
-            is_settled = best and best.confidence > 0.5 + attempt.confidence / 2
-            if attempt.confidence >= HOPELESS and not is_settled:
-                judged += self.judge(attempt, [other for other in read if other is not attempt])
-        return judged or read
+        found: list[Attempt] = []
+        for rank, attempt in enumerate(read):
+            best = max(found, key=lambda attempt: attempt.confidence, default=None)
+            if attempt.confidence < SURE and _deserves_judging(attempt, rank, best):
+                found += self.judge(attempt, [other for other in read if other is not attempt])
+            elif attempt.confidence >= SURE or not found:
+                found.append(attempt)
+        return found
 
     def _verdicts(self, candidates: Sequence[Candidate]) -> list[Attempt]:
-        found: list[Attempt] = []
-        for candidate in candidates[:PASSAGES_JUDGED]:
-            if all(attempt.confidence < 0.8 for attempt in found):
+        found = self.verdicts(candidates[0])
+        for candidate in candidates[1:PASSAGES_JUDGED]:
+            if all(attempt.confidence < SETTLED for attempt in found) or _may_disagree(candidate, candidates[0]):
                 found += self.verdicts(candidate)
         return found
 
@@ -185,6 +189,16 @@ class Verifier:
         [rerank] = self._models.reranker.score([(question.text, narrow)])
         found = signals.of_passage(question, words, reading) | signals.of_sentence(question, words, reading, sentence)
         return candidate.signals | found | {"sentence_rerank": rerank}
+
+
+def _deserves_judging(attempt: Attempt, rank: int, best: Attempt | None) -> bool:
+    if attempt.confidence < HOPELESS:
+        return False
+    if best is None:
+        return True
+    if _may_disagree(attempt.candidate, best.candidate) and attempt.confidence > 0.3:
+        return True
+    return rank < PASSAGES_JUDGED and best.confidence < 0.5 + attempt.confidence / 2
 
 
 def _may_disagree(candidate: Candidate, best: Candidate) -> bool:
