@@ -55,6 +55,15 @@ def test_a_shared_name_offers_questions_that_have_answers(library):
     assert {library.ask(choice).answer.split()[0] for choice in reply.choices} == {"Gdansk", "Umea"}
 
 
+def test_a_pronoun_without_a_conversation_is_not_guessed(library):
+    assert library.ask("Where was he born?").status is Status.AMBIGUOUS
+
+
+def test_a_list_keeps_names_apart_that_share_words(engine, add):
+    add(one="Kite Labs acquired Wren Systems.", two="Kite Labs acquired Wren Systems Europe.")
+    assert engine.ask("Which companies did Kite Labs acquire?").answer == "Wren Systems and Wren Systems Europe"
+
+
 def test_a_misspelt_name_shows_how_it_was_read(library):
     assert library.ask("Where was Rafael Quirogga born?").read_as == "Where was Rafael Quiroga born?"
 

@@ -88,7 +88,7 @@ def _unfounded(graph: Graph, question: str, reply: Reply) -> str | None:
 
 
 def swapped(graph: Graph, skeleton: Skeleton, reply: Reply) -> str | None:
-    """For a question that the grammar cannot read whole: the verb beside a name still gives that name its role."""
+    """Whatever else a question asks, the verb beside a name gives that name its role."""
     if reply.answer == "no" or not (roles := list(_roles(skeleton))):
         return None
     facts = cited_facts(graph, reply)

@@ -9,7 +9,10 @@ from hillock_desktop.domain.facts import Entity, EntityKind, Fact
 from hillock_desktop.domain.predicates import PREDICATES
 from hillock_desktop.extraction.lexicon import words
 
-_ENDED = re.compile(r"(?i)\b(?:former(?:ly)?|previously|originally|until|used to|no longer|ex-\w+|divorced)\b")
+_ENDED = re.compile(
+    r"(?i)\b(?:former(?:ly)?|previously|originally|until|used to|no longer|ex-\w+"
+    r"|(?:was|were) (?:based|owned|led|employed)|(?<!has )(?<!have )(?:worked|lived|led|owned|headed|taught)(?! by))\b"
+)
 _CHANGEABLE = ("led by", "works for", "owned by", "based in", "lives in", "member of", "capital of")
 _SETTLEMENTS = words("city town village")
 _BODIES = words("company firm business organisation organization corporation group")
@@ -38,7 +41,7 @@ def is_value_for(link: Link, text: str) -> bool:
 
 
 def value_for(
-    link: Link, fact: Fact, text: str, entity: Entity | None, quote: str, described: Callable[[], list[str]]
+    link: Link, fact: Fact, text: str, entity: Entity | None, quote: str, described: Callable[[], list[Fact]]
 ) -> str | None:
     """The answer that a fact's far end gives, if it is of the kind that was asked for."""
     if link.role in SEXED_ROLES and not re.search(rf"(?i)\b{link.role}s?\b", quote):
@@ -63,7 +66,7 @@ def value_for(
         is_kind = noun in _BODIES and kind in (EntityKind.ORGANISATION, EntityKind.NAME)
         is_kind |= noun in _SCHOOLS and fact.predicate == "studied at"
     unshown = english.roots(link.kind) - english.roots(text) - ({english.root(noun)} if is_kind else set())
-    return text if not unshown or unshown <= english.roots(" ".join(described())) else None
+    return text if not unshown or unshown <= english.roots(" ".join(each.object for each in described())) else None
 
 
 def _address(place: str, quote: str) -> str:

@@ -2,7 +2,7 @@
 
 from hillock_desktop.domain.facts import Entity
 from hillock_desktop.extraction import first_names, lexicon
-from hillock_desktop.store import genders
+from hillock_desktop.store import people
 from hillock_desktop.store.vault import Vault
 
 OF_PRONOUN = dict.fromkeys(("he", "him", "his"), "m") | dict.fromkeys(("she", "her", "hers"), "f")
@@ -10,7 +10,7 @@ OF_PRONOUN = dict.fromkeys(("he", "him", "his"), "m") | dict.fromkeys(("she", "h
 
 def of(vault: Vault, name: str, entity: Entity | None) -> str:
     """ "m", "f" or nothing: from the documents' own pronouns, or else from a title or the first name."""
-    for pronoun in genders.pronouns_for(vault, entity) if entity else ():
+    for pronoun in people.pronouns_for(vault, entity) if entity else ():
         if pronoun in OF_PRONOUN:
             return OF_PRONOUN[pronoun]
     first = name.split()[0].lower().rstrip(".")

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from hillock_desktop.answering.reasoning import english
+from hillock_desktop.answering.reasoning import english, gender
 from hillock_desktop.answering.reasoning.skeleton import Skeleton
 from hillock_desktop.domain.documents import View
 from hillock_desktop.domain.facts import Entity, EntityKind, Naming
 from hillock_desktop.domain.names import name_key
 from hillock_desktop.domain.replies import Reply, Status
-from hillock_desktop.domain.words import WORD
-from hillock_desktop.store import documents, synapses, terms
+from hillock_desktop.domain.words import WORD, content_words
+from hillock_desktop.store import documents, people, synapses, terms
 from hillock_desktop.store.graph import Graph
 
 MOST_READINGS = 4
@@ -50,6 +50,15 @@ def meanings(naming: Naming) -> list[Entity]:
 
 def is_personal(naming: Naming) -> bool:
     return all(entity.kind is EntityKind.PERSON for entity in meanings(naming))
+
+
+def loose_pronoun(skeleton: Skeleton, graph: Graph) -> Reply | None:
+    """With no conversation behind it, "Where was she born?" would be answered of whoever ranks first."""
+    pronoun = next((word for word in skeleton.words[:4] if word in gender.OF_PRONOUN), None)
+    is_bare = len(content_words(skeleton.question)) <= 2 and not skeleton.names
+    if pronoun and is_bare and people.are_several(graph):
+        return Reply(Status.AMBIGUOUS, f"Who do you mean by “{pronoun}”? Ask again with the name.")
+    return None
 
 
 def ambiguity(graph: Graph, question: str, naming: Naming, answer: Callable[[str], Reply]) -> Reply | None:

@@ -5,13 +5,14 @@ from functools import lru_cache
 
 from hillock_desktop.answering.lookup import Lookup
 from hillock_desktop.answering.reasoning import bridges, checks, english, links, names, profiles
-from hillock_desktop.answering.reasoning.comparing import Each, compares, comparison
+from hillock_desktop.answering.reasoning.comparing import Comparison, Each, compares, comparison
 from hillock_desktop.answering.reasoning.comparisons import compare
 from hillock_desktop.answering.reasoning.focus import focus
 from hillock_desktop.answering.reasoning.grammar import Description, Grammar, Term
+from hillock_desktop.answering.reasoning.links import Wanted
 from hillock_desktop.answering.reasoning.skeleton import Skeleton, fold
 from hillock_desktop.answering.reasoning.telling import Node, gathered
-from hillock_desktop.answering.reasoning.walker import WIDEST, Gap, Setting, Walker
+from hillock_desktop.answering.reasoning.walker import MOST_READ, Gap, Setting, Walker
 from hillock_desktop.domain.documents import View
 from hillock_desktop.domain.facts import EntityKind
 from hillock_desktop.domain.names import name_key
@@ -65,6 +66,8 @@ def _folded(walker: Walker, question: str) -> Skeleton:
 
 
 class _Case:
+    """One question."""
+
     def __init__(self, walker: Walker, skeleton: Skeleton) -> None:
         self._walker, self._skeleton, self._question = walker, skeleton, skeleton.question
         self._grammar = Grammar(skeleton)
@@ -74,29 +77,29 @@ class _Case:
         self._is_off_focus = False
 
     def answer(self) -> Reply:
-        if reply := self.from_facts():
+        if reply := self.from_facts() or names.loose_pronoun(self._skeleton, self._walker.graph):
             return reply
         asked = comparison(self._skeleton, self._grammar)
         if self._shared and names.is_personal(self._shared) and (asked or self._term):
             return names.which(self._walker.graph, self._question, self._shared)
         if asked:
-            reply = compare(self._walker, asked)
-            options = [option.name.text for option in asked.options]
-            if not reply.has_answer:
-                outright = self._stated_outright(reply, " ".join(options))
-                is_stated = isinstance(asked, Each) or not outright.has_answer or compares(outright.citations[0].quote)
-                reply = outright if is_stated else reply
-            return (
-                bridges.answer(self._walker, self._skeleton)
-                if not reply.has_answer and isinstance(asked, Each)
-                else None
-            ) or reply
+            return self._compared(asked)
         if self._term and self._is_chain(self._term):
             return self._chain(self._term)
         reply = self._looked_up()
-        return (
-            bridges.answer(self._walker, self._skeleton) if reply.closest and self._may_take_two() else None
-        ) or reply
+        if reply.closest and self._may_take_two():
+            return bridges.answer(self._walker, self._skeleton) or reply
+        return reply
+
+    def _compared(self, asked: Comparison) -> Reply:
+        reply = compare(self._walker, asked)
+        if reply.has_answer:
+            return reply
+        outright = self._stated_outright(reply, " ".join(option.name.text for option in asked.options))
+        if isinstance(asked, Each):
+            return outright if outright.has_answer else bridges.answer(self._walker, self._skeleton) or outright
+        # No model gets to order two values: the sentence itself has to compare them.
+        return outright if not outright.has_answer or compares(outright.citations[0].quote) else reply
 
     def _may_take_two(self) -> bool:
         if self._term and len(self._term.links) < 2:
@@ -182,7 +185,7 @@ class _Case:
         """Finds what the description stands for, and asks the rest of the question about that."""
         walker = self._walker
         reached = walker.follow(described.term, read=all(link.hops or not link.role for link in described.term.links))
-        if isinstance(reached, Gap) or not (nodes := [node for node in reached[:WIDEST] if _is_named(node)]):
+        if isinstance(reached, Gap) or not (nodes := [node for node in reached[:MOST_READ] if _is_named(node)]):
             return None
         questions = [self._skeleton.with_words(described.first, described.last, node.text) for node in nodes]
         found = [far for node, question in zip(nodes, questions, strict=True) for far in walker.read(node, question)]
@@ -199,7 +202,7 @@ class _Case:
             checks.objection(graph, self._question, reply, link, entity)
             or checks.one_sided(skeleton, reply)
             or checks.of_the_wrong_one(graph, skeleton, reply)
-            or (None if link else checks.swapped(graph, skeleton, reply))
+            or checks.swapped(graph, skeleton, reply)
         )
         if not reason and self._focus and reply.answer not in ("yes", "no"):
             reason = checks.off_focus(graph, self._focus, reply)
@@ -219,7 +222,8 @@ def _is_settled(term: Term, found: list[Node]) -> bool:
     link = term.links[-1]
     if len(term.links) > 1 or len({node.document_id for node in found}) > 1:
         return True
-    return (link.is_value or all(map(_is_named, found))) and (len(found) == 1 or bool(link.hops))
+    is_whole = link.wanted in (Wanted.TIME, Wanted.COUNTRY)
+    return (is_whole or all(map(_is_named, found))) and (len(found) == 1 or bool(link.hops))
 
 
 def _entities(walker: Walker, skeleton: Skeleton, reply: Reply) -> tuple[int, ...]:

@@ -2,8 +2,11 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
 from hillock_desktop.answering.lookup import Lookup
 from hillock_desktop.answering.reasoning import checks, english, fitting, gender, values
@@ -24,7 +27,9 @@ from hillock_desktop.store import terms
 from hillock_desktop.store.graph import Graph
 
 FACT_CONFIDENCE = 0.96
-WIDEST = 6  # things in the middle of a chain that are each followed further
+MOST_READ = 3  # things in the middle of a chain that the reader is asked about
+MOST_COMPARED = 20  # values that a further one may be another spelling of
+_COARSE_OR_FINE = (Wanted.PLACE, Wanted.COUNTRY)
 _PARENTS = {"father": "m", "mother": "f"}
 MOST_FACTS = 1_500  # of one entity
 
@@ -41,6 +46,12 @@ class Gap:
         known, citations = told([self.reached])
         reply = refusal(f"{known}{' But no' if known else 'No'} document answers “{self.question}”", citations[-3:])
         return replace(reply, entities=self.reached.path)
+
+
+class End(NamedTuple):
+    text: str
+    entity: Entity | None
+    facts: list[Fact]
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,9 +104,9 @@ class Walker:
         if proposed := self._by_path_vectors(nodes[0], term.links):
             return proposed
         for link in term.links:
-            found = [far for node in nodes[:WIDEST] for far in self.by_facts(node, link)]
+            found = [far for node in nodes for far in self.by_facts(node, link)]
             if not found and read:
-                found = [far for node in nodes[:2] for far in self.by_reader(node, link)]
+                found = [far for node in nodes[:MOST_READ] for far in self.by_reader(node, link)]
             if not found:
                 return Gap(nodes[0], link.ask(nodes[0].text))
             nodes = found
@@ -104,7 +115,11 @@ class Walker:
     def by_facts(self, node: Node, link: Link) -> list[Node]:
         if not node.entity or (self._is_in_unread(node) and not link.plural):
             return []
-        found = self._across(node, link, self.about(node.entity))
+        facts = self.about(node.entity)
+        if len(facts) == MOST_FACTS:
+            followed = [fact for hop in link.hops for fact in self.graph.follow(node.entity.id, hop)]
+            facts = list(dict.fromkeys(facts + followed))
+        found = self._across(node, link, facts)
         self.note(f"facts: {link.ask(node.text)}", found)
         return found
 
@@ -160,7 +175,7 @@ class Walker:
         nodes = [start]
         for number, link in enumerate(links):
             offered = list(dict.fromkeys(chain.facts[number] for chain in proposed))
-            nodes = [far for node in nodes[:WIDEST] if node.entity for far in self._across(node, link, offered)]
+            nodes = [far for node in nodes if node.entity for far in self._across(node, link, offered)]
         self.note("path vectors", nodes)
         return nodes
 
@@ -176,38 +191,25 @@ class Walker:
 
     def _ends(self, node: Node, link: Link, facts: Sequence[Fact]) -> list[Node]:
         assert node.entity
-        if not facts:
-            return []
-        ends = [(fact, *self.graph.far_end(fact, node.entity.id)) for fact in facts]
-        entities = self.graph.entities({id_ for _, _, id_ in ends if id_})
-        quotes = stored.citations(self.graph.vault, [fact.sentence_id for fact in facts])
-        groups: list[tuple[str, Entity | None, list[Fact]]] = []
-        for fact, text, id_ in sorted(
-            ends, key=lambda end: (values.is_country(end[1]), -len(end[1]))
-        ):  # the finest first
-            entity = entities.get(id_)
-            described = (lambda: [f.object for f in self.descriptions(entity)]) if entity else list  # noqa: B023
-            quote = quotes[fact.sentence_id].quote if fact.sentence_id in quotes else ""
-            if not (value := fitting.value_for(link, fact, text, entity, quote, described)):
-                continue
-            if (
-                fact.predicate == CHILD_OF
-                and (sex := _PARENTS.get(link.role))
-                and gender.of(self.graph.vault, text, entity) != sex
-            ):
-                continue
-            same = (g for g in groups if (entity and entity == g[1]) or values.agree(g[0], value, link.wanted))
-            if group := next(same, None):
-                group[2].append(fact)
-            else:
-                groups.append((value, entity, [fact]))
-        groups.sort(key=lambda group: group[2][0].id)
-        firsts = [stating[0] for _, _, stating in groups]
-        disputed = len(groups) > 1 and all(fitting.admits_one(link, fact, node.entity.id) for fact in firsts)
+        ends = _merged(self._values(node.entity, link, facts), link) if facts else []
+        firsts = [end.facts[0] for end in ends]
+        disputed = len(ends) > 1 and all(fitting.admits_one(link, fact, node.entity.id) for fact in firsts)
         if disputed and len({fact.document_id for fact in firsts}) == 1:
             return []  # a document seldom contradicts itself, so something was misread or has changed
-        found = [self.stating(node, stating, text, entity) for text, entity, stating in groups]
+        found = [self.stating(node, end.facts, end.text, end.entity) for end in ends]
         return [replace(far, disputed=True) if disputed else far for far in found if far]
+
+    def _values(self, origin: Entity, link: Link, facts: Sequence[Fact]) -> Iterator[End]:
+        ends = [self.graph.far_end(fact, origin.id) for fact in facts]
+        entities = self.graph.entities({id_ for _, id_ in ends if id_})
+        quotes = stored.citations(self.graph.vault, [fact.sentence_id for fact in facts])
+        for fact, (text, id_) in zip(facts, ends, strict=True):
+            entity, sex = entities.get(id_), _PARENTS.get(link.role) if fact.predicate == CHILD_OF else None
+            if fact.sentence_id not in quotes or (sex and gender.of(self.graph.vault, text, entity) != sex):
+                continue
+            described = partial(self.descriptions, entity) if entity else list
+            if value := fitting.value_for(link, fact, text, entity, quotes[fact.sentence_id].quote, described):
+                yield End(value, entity, [fact])
 
     def _named(self, found: Node, origin: Node) -> list[Node]:
         """The reader's words as entities, where they are names."""
@@ -227,3 +229,18 @@ class Walker:
 def _has_a_chief_hop(link: Link) -> bool:
     """Parents and children are spread over three predicates, so one path would find only some of them."""
     return bool(link.hops) and link.hops[0].predicate != CHILD_OF
+
+
+def _merged(ends: Iterable[End], link: Link) -> list[End]:
+    """Each value once, in its finest form, and in the documents' order."""
+    merged: dict[int | str, End] = {}
+    for end in sorted(ends, key=lambda end: (values.is_country(end.text), -len(end.text))):
+        key = end.entity.id if end.entity else end.text
+        is_named = end.entity and end.entity.kind is not EntityKind.CONCEPT and link.wanted not in _COARSE_OR_FINE
+        others = () if is_named else islice(merged.values(), MOST_COMPARED)
+        same = merged.get(key) or next((o for o in others if values.agree(o.text, end.text, link.wanted)), None)
+        if same:
+            same.facts.extend(end.facts)
+        else:
+            merged[key] = end
+    return sorted(merged.values(), key=lambda end: end.facts[0].id)

@@ -1,6 +1,7 @@
-"""The pronouns that documents use for an entity."""
+"""Whom a pronoun can stand for."""
 
-from hillock_desktop.domain.facts import Entity
+from hillock_desktop.domain.facts import Entity, EntityKind
+from hillock_desktop.store.graph import Graph
 from hillock_desktop.store.rows import id_list
 from hillock_desktop.store.vault import Vault
 
@@ -17,3 +18,13 @@ def pronouns_for(vault: Vault, entity: Entity) -> list[str]:
         (id_list(entity.documents[:_DOCUMENTS_READ]), entity.name),
     )
     return [pronoun for (pronoun,) in rows]
+
+
+def are_several(graph: Graph) -> bool:
+    """Whether the view names more than one person."""
+    rows = graph.vault.db.execute(
+        f"""SELECT DISTINCT e.id FROM documents d CROSS JOIN entities e ON e.document_id = d.id
+        WHERE e.kind = ? AND {graph.visible} LIMIT 2""",
+        [EntityKind.PERSON.value, *graph.params],
+    )
+    return len(rows.fetchall()) > 1
