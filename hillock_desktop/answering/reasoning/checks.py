@@ -19,7 +19,7 @@ from hillock_desktop.store import mentions, openings, passages
 from hillock_desktop.store.graph import Graph
 
 _ABOUT_A_DESCRIPTION = re.compile(
-    r"(?:when|where|(?:in )?wh(?:at|ich) \w+) (?:is|was|did) the ([^§]+)§.* (?:born|die|based)\b"
+    r"(?:when|where|(?:in )?wh(?:at|ich) \w+) (?:is|was|did) the (.+)§.* (?:born|die|based)\b"
 )
 _RELATES = words("of that who whom which whose by")
 _OWN_PARTICULARS = (BORN_IN, BORN_ON, DIED_IN, DIED_ON, "based in")

@@ -6,6 +6,7 @@ from hillock_desktop.store import people
 from hillock_desktop.store.vault import Vault
 
 OF_PRONOUN = dict.fromkeys(("he", "him", "his"), "m") | dict.fromkeys(("she", "her", "hers"), "f")
+OF_ROLE = dict.fromkeys(lexicon.MALE_NOUNS, "m") | dict.fromkeys(lexicon.FEMALE_NOUNS, "f")
 
 
 def of(vault: Vault, name: str, entity: Entity | None) -> str:

@@ -30,7 +30,7 @@ FACT_CONFIDENCE = 0.96
 MOST_READ = 3  # things in the middle of a chain that the reader is asked about
 MOST_COMPARED = 20  # values that a further one may be another spelling of
 _COARSE_OR_FINE = (Wanted.PLACE, Wanted.COUNTRY)
-_PARENTS = {"father": "m", "mother": "f"}
+_PARENTS = ("father", "mother")
 MOST_FACTS = 1_500  # of one entity
 
 
@@ -127,7 +127,8 @@ class Walker:
         found = self.read(node, link.ask(node.text), link)
         if not found or link.is_value:
             return [far for far in found if fitting.is_value_for(link, far.text)]
-        return [named for far in found for named in self._named(far, node)]
+        named = [named for far in found for named in self._named(far, node)]
+        return [far for far in named if self._may_have_role(link, far.text, far.entity)]
 
     def read(self, node: Node, question: str, link: Link | None = None) -> list[Node]:
         """The reader's answer to a question about the node, from the documents that name it."""
@@ -204,12 +205,19 @@ class Walker:
         entities = self.graph.entities({id_ for _, id_ in ends if id_})
         quotes = stored.citations(self.graph.vault, [fact.sentence_id for fact in facts])
         for fact, (text, id_) in zip(facts, ends, strict=True):
-            entity, sex = entities.get(id_), _PARENTS.get(link.role) if fact.predicate == CHILD_OF else None
-            if fact.sentence_id not in quotes or (sex and gender.of(self.graph.vault, text, entity) != sex):
+            entity = entities.get(id_)
+            must_show = link.role in _PARENTS and fact.predicate == CHILD_OF
+            if fact.sentence_id not in quotes or not self._may_have_role(link, text, entity, must_show):
                 continue
             described = partial(self.descriptions, entity) if entity else list
             if value := fitting.value_for(link, fact, text, entity, quotes[fact.sentence_id].quote, described):
                 yield End(value, entity, [fact])
+
+    def _may_have_role(self, link: Link, name: str, entity: Entity | None, must_show: bool = False) -> bool:
+        """ "The daughter of Johann and Anna" does not say which is the mother."""
+        if not (wanted := gender.OF_ROLE.get(link.role)):
+            return True
+        return gender.of(self.graph.vault, name, entity) in (wanted, wanted if must_show else "")
 
     def _named(self, found: Node, origin: Node) -> list[Node]:
         """The reader's words as entities, where they are names."""
