@@ -20,6 +20,7 @@ sys.path.insert(0, str(ROOT))
 from benchmarks.suites import Bench  # noqa: E402
 from hillock_desktop.answering.composing import Composer  # noqa: E402
 from hillock_desktop.answering.finder import Finder  # noqa: E402
+from hillock_desktop.answering.objections import objection  # noqa: E402
 from hillock_desktop.domain.documents import View  # noqa: E402
 from hillock_desktop.domain.questions import Wants, tidied  # noqa: E402
 from hillock_desktop.verification import verifier  # noqa: E402
@@ -40,7 +41,8 @@ RIDGE = 20
 # suite: trick questions, for one, repeat the passage's words more faithfully than honest ones do.
 AGAINST = """absent rarest_absent unknown_words farthest_absent absent_distance names_absent numbers_absent
     names_elsewhere other_year negation_asked type_mismatch lower_case_name money_mismatch counted_absent echo behind
-    retrieval_behind judge_unanswerable rival silent sentence_silent hedged""".split()  # noqa: SIM905
+    retrieval_behind judge_unanswerable rival silent sentence_silent hedged percent_mismatch head_absent
+    head_distance""".split()  # noqa: SIM905
 FOR = """rerank ahead bm25 cosine max_sim covered sentence_covered near_covered beside_covered sentence_rerank margin
     share is_picked_cell label_asked judge_agrees judge_answer seconded lead sentence_lead""".split()  # noqa: SIM905
 
@@ -71,6 +73,8 @@ def collect(bench: Bench, stage: str) -> list[dict]:
                 if (question["answers"] in (["yes"], ["no"]) or suite == "yesno") and stage != "verdict":
                     continue
                 for attempt in attempts(finder, question["question"], stage):
+                    if objection(engine.vault, attempt):
+                        continue
                     right = bench.is_right(question, composer.reply(attempt))
                     rows.append(
                         {"suite": suite, "question": number, "weight": weight, "right": right, **attempt.signals}

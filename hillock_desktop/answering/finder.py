@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from hillock_desktop.domain.documents import Passage, View
 from hillock_desktop.domain.facts import Edit
@@ -12,18 +13,20 @@ from hillock_desktop.domain.replies import Step
 from hillock_desktop.models.runtime import Models
 from hillock_desktop.retrieval.routing import Catalogue, Route
 from hillock_desktop.retrieval.search import Hit, Search
+from hillock_desktop.retrieval.subjects import Subjects
 from hillock_desktop.retrieval.terms import Term, Vocabulary
 from hillock_desktop.retrieval.vectors import VectorIndex
 from hillock_desktop.store import documents, edits, mentions, passages
 from hillock_desktop.store.vault import Vault
 from hillock_desktop.verification.reading import Reading, reading
-from hillock_desktop.verification.signals import Word
+from hillock_desktop.verification.signals import Word, missing_numbers
 from hillock_desktop.verification.verifier import Attempt, Candidate, Verifier
 
-ROUTED_GATE = 0.14  # naming a document already shows that the question is on its subject
+ROUTED_GATE = 0.14  # naming a document or its subject already shows that the question is on topic
 GATE = 0.22  # benchmarks/gate.py shows what this refuses
 # The reranker goes down the list in rounds, and stops once its best score reaches the round's bar.
 ROUNDS = ((3, 5.0), (7, 1.0), (14, 0.0))
+LOADED, LOADED_FOR_NUMBERS = 16, 30
 RETRIEVAL_REACH = 0.16  # a hit this far behind the best is not reranked, unless it is among the first three
 
 
@@ -47,6 +50,14 @@ class Inquiry:
         self.trace.append(Step(stage, (self._clock - before) * 1000, tuple(scores)))
 
 
+class Knowledge(NamedTuple):
+    """What is worked out once for a view, until the vault changes."""
+
+    catalogue: Catalogue
+    vocabulary: Vocabulary
+    subjects: Subjects
+
+
 class Finder:
     def __init__(self, vault: Vault, models: Models, vectors: VectorIndex) -> None:
         self._vault, self._models = vault, models
@@ -54,7 +65,7 @@ class Finder:
         self.verifier = Verifier(models)
         self._known = lru_cache(maxsize=4)(self._get_to_know)
 
-    def knowledge(self, view: View) -> tuple[Catalogue, Vocabulary]:
+    def knowledge(self, view: View) -> Knowledge:
         return self._known(view, self._vault.version())
 
     def inquire(self, text: str, view: View) -> Inquiry:
@@ -64,54 +75,58 @@ class Finder:
             inquiry.note("verify", [(attempt.answer[:80], attempt.confidence) for attempt in inquiry.attempts])
         return inquiry
 
-    def gather(self, text: str, view: View, gate: float = GATE) -> Inquiry:
+    def gather(self, text: str, view: View) -> Inquiry:
         """Up to the reranked candidates."""
         inquiry = Inquiry(parse(text), view)
-        catalogue, vocabulary = self.knowledge(view)
+        catalogue, vocabulary, subjects = knowledge = self.knowledge(view)
         if not vocabulary.size:
             return inquiry
         if (corrected := vocabulary.corrected(text, self._models)) != text:
             inquiry.corrected = text = corrected
         if route := catalogue.route(text):
             inquiry.route, text = route, route.rest
-            view, gate = replace(view, documents=route.documents), min(gate, ROUTED_GATE)
+            view = replace(view, documents=route.documents)
         text = vocabulary.renumbered(text)
         inquiry.question = parse(text)
         inquiry.terms = vocabulary.terms(inquiry.question.text)
-        hits = self._search.find(inquiry.question.text, inquiry.terms, view, gate)
+        hits = self._search.find(inquiry.question.text, inquiry.terms, view, subjects, GATE)
+        gate = ROUTED_GATE if route or hits.names_subject else GATE
         inquiry.passed_gate = hits.gate_score >= gate
         inquiry.note("retrieve and gate", [("HYDRA", hits.gate_score), ("needed", gate)])
         if inquiry.passed_gate:
-            inquiry.candidates = self._reranked(inquiry, hits.ranked, catalogue)
+            inquiry.candidates = self._reranked(inquiry, hits.ranked, knowledge)
             scores = [(_label(each.reading), each.signals["rerank"]) for each in inquiry.candidates[:5]]
             inquiry.note("rerank", scores)
         return inquiry
 
-    def _get_to_know(self, view: View, _version: int) -> tuple[Catalogue, Vocabulary]:
-        return Catalogue(documents.listed(self._vault, view)), Vocabulary(self._vault, view)
+    def _get_to_know(self, view: View, _version: int) -> Knowledge:
+        catalogue = Catalogue(documents.listed(self._vault, view))
+        return Knowledge(catalogue, Vocabulary(self._vault, view), Subjects(self._vault, catalogue.documents))
 
-    def _reranked(self, inquiry: Inquiry, hits: Sequence[Hit], catalogue: Catalogue) -> list[Candidate]:
+    def _reranked(self, inquiry: Inquiry, hits: Sequence[Hit], knowledge: Knowledge) -> list[Candidate]:
+        question = inquiry.question
+        readings = self._readings(inquiry, hits[: LOADED_FOR_NUMBERS if question.numbers else LOADED], knowledge)
+        # A passage without the question's year or code cannot answer it, and is only good as a near miss.
+        readings = [pair for pair in readings if not missing_numbers(question, pair[1])] or readings[:3]
+        least = readings[0][0].score - RETRIEVAL_REACH if readings else 0.0
+        readings = [pair for rank, pair in enumerate(readings) if rank < 3 or pair[0].score > least]
         scored: list[tuple[float, Hit, Reading]] = []
-        seen: set[tuple[int, str]] = set()
-        hits = [hit for rank, hit in enumerate(hits) if rank < 3 or hit.score > hits[0].score - RETRIEVAL_REACH]
-        done = 0
         for depth, bar in ROUNDS:
-            fresh = []
-            for hit, text in self._readings(inquiry, hits[done:depth], catalogue):
-                if (identity := (text.document.id, text.text)) not in seen:
-                    seen.add(identity)
-                    fresh.append((hit, text))
-            scores = self._models.reranker.score([(inquiry.question.text, text.text) for _, text in fresh])
+            fresh = readings[len(scored) : depth]
+            scores = self._models.reranker.score([(question.text, text.text) for _, text in fresh])
             scored += [(score, *pair) for score, pair in zip(scores, fresh, strict=True)]
-            done = depth
             if any(score >= bar for score, _, _ in scored):
                 break
         scored.sort(key=lambda each: -_merit(each[0], each[1]))
+        strange = [term for term in inquiry.terms if not term.frequency and not self._models.embedder.knows(term.word)]
         merits = [_merit(score, hit) for score, hit, _ in scored] + [-20.0]
         return [
             Candidate(
                 inquiry.question,
-                [Word(t.key, t.weight, t.frequency > 0, hit.closeness.get(t.word, 0.0)) for t in inquiry.terms],
+                [
+                    Word(t.word, t.key, t.weight, t.frequency > 0, hit.closeness.get(t.word, 0.0), t in strange)
+                    for t in inquiry.terms
+                ],
                 text,
                 {
                     "rerank": score,
@@ -127,17 +142,22 @@ class Finder:
             for rank, (score, hit, text) in enumerate(scored)
         ]
 
-    def _readings(self, inquiry: Inquiry, hits: Sequence[Hit], catalogue: Catalogue) -> list[tuple[Hit, Reading]]:
-        by_id = {hit.passage_id: hit for hit in hits}
-        loaded = [p for p in passages.load(self._vault, by_id) if p.document_id in catalogue.documents]
+    def _readings(self, inquiry: Inquiry, hits: Sequence[Hit], knowledge: Knowledge) -> list[tuple[Hit, Reading]]:
+        """In the order of the hits, less repeats."""
+        by_id, listed = {hit.passage_id: hit for hit in hits}, knowledge.catalogue.documents
+        loaded = [passage for passage in passages.load(self._vault, by_id) if passage.document_id in listed]
         if overlay := edits.on_passages(self._vault, loaded, inquiry.view.as_of):
             loaded = [kept for passage in loaded if (kept := _in_force(passage, overlay)).sentences]
-        question = inquiry.question
-        named = mentions.of_sentences(
-            self._vault, [sentence.id for passage in loaded for sentence in passage.sentences]
-        )
-        texts = [reading(question, passage, catalogue.documents[passage.document_id], named) for passage in loaded]
-        return [(by_id[text.passage.id], text) for text in texts if text and text.pieces]
+        named = mentions.of_sentences(self._vault, [each.id for passage in loaded for each in passage.sentences])
+        subjects = knowledge.subjects.of(passage.document_id for passage in loaded)
+        asked = {term.key for term in inquiry.terms}
+        found: dict[tuple[int, str], tuple[Hit, Reading]] = {}
+        for passage in loaded:
+            roles = {each.role: each.name for each in subjects[passage.document_id] if each.role and each.keys & asked}
+            text = reading(inquiry.question, passage, listed[passage.document_id], named, roles)
+            if text and text.pieces:
+                found.setdefault((passage.document_id, text.text), (by_id[passage.id], text))
+        return list(found.values())
 
 
 def _in_force(passage: Passage, overlay: Mapping[int, Sequence[Edit]]) -> Passage:

@@ -89,7 +89,7 @@ class Lookup:
         return found
 
     def _why_nothing(self, inquiry: Inquiry) -> str:
-        if not self._finder.knowledge(inquiry.view)[1].size:
+        if not self._finder.knowledge(inquiry.view).vocabulary.size:
             is_narrowed = inquiry.view.scopes or inquiry.view.documents is not None or inquiry.view.all_scopes
             return f"There is nothing to search {'here' if is_narrowed else 'in shared knowledge'} yet. Add a document."
         where = f"“{inquiry.route.name}”" if inquiry.route else "the documents"

@@ -2,27 +2,38 @@
 
 import re
 
+from rapidfuzz import fuzz, process
+
 from hillock_desktop.answering import provisos
-from hillock_desktop.domain.numbers import in_digits
 from hillock_desktop.domain.questions import Wants
+from hillock_desktop.domain.words import content_words
 from hillock_desktop.store.terms import key, keys
 from hillock_desktop.store.vault import Vault
-from hillock_desktop.verification.signals import whole_text
+from hillock_desktop.verification.signals import has_number, missing_numbers, whole_text
 from hillock_desktop.verification.verifier import Attempt
+
+SHORTEST_TERM = 5  # letters; shorter unknown words are mostly abbreviations of something that is there
+_AMOUNT = re.compile(
+    r"(?i)\b(?:all|none|no|nothing|most|majority|few|several|many|both|once|twice|double|single|free|nil|\w+(?:fold|th|ths)"
+    r"|thirds?|quarters?|dozens|hundreds|thousands|millions|billions|equal|same|[a-z]+ of)\b"
+)
 
 
 def objection(vault: Vault, attempt: Attempt) -> str | None:
     question, reading = attempt.candidate.question, attempt.candidate.reading
     held = keys(whole_text(reading))
-    unknown = {word.key for word in attempt.candidate.words if not word.is_known} - held
-    if names := [name for name in question.names if key(name) in unknown and name.istitle()]:
+    unknown = [word for word in attempt.candidate.words if not word.is_known and word.key not in held]
+    if names := [name for name in question.names if name.istitle() and any(key(name) == word.key for word in unknown)]:
         return f"No document mentions “{names[0]}”."
-    if attempt.verdict == "no":
-        return None  # another number in the evidence may be the very reason
-    # A small count is often put another way ("both", "a second"); a year or a code is not.
-    numbers = [number for number in question.numbers if not (number.isdigit() and in_digits(number))]
-    if exact := [number for number in numbers + re.findall(r"\b[IVX]{2,}\b", question.ask) if key(number) not in held]:
-        return f"The closest passage does not mention {exact[0]}."
+    asked = content_words(question.ask)
+    for word in unknown:
+        is_term_of_art = word.is_strange and len(word.text) > SHORTEST_TERM and word.text in asked
+        if is_term_of_art and not process.extractOne(
+            word.text, content_words(reading.text), scorer=fuzz.ratio, score_cutoff=75
+        ):
+            return f"No document mentions “{word.text}”."
+    if numbers := missing_numbers(question, reading):
+        return f"The closest passage does not mention {numbers[0]}."
     if attempt.verdict:
         return None
     name = provisos.term(attempt.answer)
@@ -30,6 +41,12 @@ def objection(vault: Vault, attempt: Attempt) -> str | None:
     is_restated = name and (wants_value or key(name.split()[-1]) in keys(question.ask))
     if name and is_restated and (blank := provisos.placeholder(vault, reading.passage, name)):
         return f"{reading.document.name} only refers to “{blank.term}”, and leaves its value to the {blank.set_in}."
+    if (
+        re.match(r"(?i)how (?:many|much) ", question.ask)
+        and not has_number(attempt.answer)
+        and not _AMOUNT.search(attempt.answer)
+    ):
+        return "The closest passage gives no figure for that."
     return None
 
 

@@ -55,7 +55,7 @@ def answer(question: str, view: View, finder: Finder, vault: Vault, models: Mode
 
 def _documents(name: str, view: View, finder: Finder) -> list[Document] | None:
     """Those that the name may mean; None where it names none."""
-    catalogue = finder.knowledge(view)[0]
+    catalogue = finder.knowledge(view).catalogue
     if route := catalogue.route(name):
         is_all_of_it = set(content_words(name)) - set(content_words(route.name)) <= _ANY_DOCUMENT
         return [catalogue.documents[number] for number in sorted(route.documents)] if is_all_of_it else None

@@ -45,6 +45,8 @@ def of(vault: Vault, passage: Passage, sentence: Sentence) -> Iterator[Proviso]:
             follows = own.document_id == passage.document_id and 0 < other.ordinal - sentence.ordinal <= 2
             if follows and other.block == sentence.block and _EXCEPTION.match(other.text):
                 yield Proviso(own, other, "exception")
+            elif follows and other.ordinal == sentence.ordinal + 1 and re.match(r"Yes ?[☐☒]|[☐☒] ?Yes", other.text):
+                yield Proviso(own, other, "ticked box")
     for reference in list(_REFERENCE.finditer(sentence.text))[:2]:
         target = references.section(vault, passage, reference[1])
         if target and target.headings != passage.headings[: len(target.headings)]:

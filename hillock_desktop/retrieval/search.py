@@ -11,12 +11,15 @@ from hillock_desktop.hdc.algebra import from_blob
 from hillock_desktop.hdc.encoding import COMPACT_WORDS
 from hillock_desktop.models.runtime import Models
 from hillock_desktop.retrieval.encoding import encode, encode_passages
+from hillock_desktop.retrieval.subjects import Subjects
 from hillock_desktop.retrieval.terms import COMMON, Term
 from hillock_desktop.retrieval.vectors import VectorIndex
-from hillock_desktop.store import passages
+from hillock_desktop.store import passages, references
+from hillock_desktop.store.terms import key
 from hillock_desktop.store.vault import Vault
 
 PROPOSED = 40  # by each of BM25 and the vectors
+ABOUT = 0.6  # every passage matches what its document is about as well as a word matches itself in other company
 EMBEDDED_ON_DEMAND = 16  # while a document waits for its vectors
 
 
@@ -37,13 +40,14 @@ class Hit:
 class Hits:
     ranked: list[Hit]
     gate_score: float
+    names_subject: bool = False  # the question uses a word of the best hit's title, patient or party
 
 
 class Search:
     def __init__(self, vault: Vault, models: Models, vectors: VectorIndex) -> None:
         self._vault, self._models, self._vectors = vault, models, vectors
 
-    def find(self, text: str, terms: Sequence[Term], view: View, gate: float) -> Hits:
+    def find(self, text: str, terms: Sequence[Term], view: View, subjects: Subjects, gate: float) -> Hits:
         question = encode(self._models, text)
         # The commonest words cost the most to look up, and say the least.
         telling = [term for term in terms if term.frequency < COMMON] or terms
@@ -59,7 +63,14 @@ class Search:
         cosines = embeddings.astype(np.float32).reshape(len(stored), -1) @ question.vector
         rarity = {term.word: term.weight for term in terms}
         weights = np.array([rarity.get(word, 0.3) for word in question.words])
-        max_sims = weights @ matches.similarities / weights.sum()
+        owners = references.owners(self._vault, stored)
+        about = {
+            number: {k for each in found for k in each.keys} for number, found in subjects.of(owners.values()).items()
+        }
+        stems = [key(word) for word in question.words]
+        is_about = np.array([[stem in about.get(owners.get(number, 0), ()) for number in stored] for stem in stems])
+        similarities = np.where(is_about, np.maximum(matches.similarities, ABOUT), matches.similarities)
+        max_sims = weights @ similarities / weights.sum()
         best, worst = max(by_words.values(), default=1.0), min(by_words.values(), default=0.0)
         unlisted = worst / 2 if len(by_words) == PROPOSED else 0.0
         hits = [
@@ -71,10 +82,12 @@ class Search:
                 dict(zip(question.words, row, strict=True)),
             )
             for number, cosine, max_sim, row in zip(
-                stored, cosines.tolist(), max_sims.tolist(), matches.similarities.T.tolist(), strict=True
+                stored, cosines.tolist(), max_sims.tolist(), similarities.T.tolist(), strict=True
             )
         ]
-        return Hits(sorted(hits, key=lambda hit: -hit.score), matches.gate_score(gate))
+        best_hit = max(range(len(hits)), key=lambda index: hits[index].score)
+        names_subject = bool((is_about[:, best_hit] * weights).max() > 0.4)
+        return Hits(sorted(hits, key=lambda hit: -hit.score), matches.gate_score(gate), names_subject)
 
     def _stored(self, ids: list[int]) -> dict[int, PassageVectors]:
         stored = passages.vectors(self._vault, ids)

@@ -1,7 +1,10 @@
 """Sentences of a document that another of its sentences depends on."""
 
+from collections.abc import Iterable
+
 from hillock_desktop.domain.documents import Passage, View
 from hillock_desktop.store import fulltext, passages
+from hillock_desktop.store.rows import id_list, select_rows
 from hillock_desktop.store.vault import Vault
 
 
@@ -32,3 +35,21 @@ def scale_lines(vault: Vault, passage: Passage) -> list[Passage]:
         (passage.document_id, passage.id),
     )
     return passages.load(vault, [number for (number,) in rows])
+
+
+def openings(vault: Vault, document_ids: Iterable[int]) -> dict[int, str]:
+    """Each document's first few sentences, one a line."""
+    rows = vault.db.execute(
+        """SELECT value, (SELECT group_concat(text, char(10)) FROM (
+            SELECT text FROM sentences WHERE document_id = value ORDER BY id LIMIT 8)) FROM json_each(?)""",
+        (id_list(document_ids),),
+    )
+    return {number: text or "" for number, text in rows}
+
+
+def owners(vault: Vault, passage_ids: Iterable[int]) -> dict[int, int]:
+    """The document of each passage."""
+    source = "passages WHERE id IN (SELECT value FROM json_each(?))"
+    return {
+        number: owner for number, owner in select_rows(vault.db, "id, document_id", source, (id_list(passage_ids),))
+    }

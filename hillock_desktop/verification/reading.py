@@ -13,7 +13,8 @@ from hillock_desktop.verification import tables
 
 HEADINGS_READ = 3
 LONGEST_LEAD_IN = 240  # characters; its end says the most
-_FIRST_PERSON = re.compile(r"\b(?:[Ww]e|(?P<possessive>[Oo]ur))\b")
+_STAND_IN = re.compile(r"\b(?:[Tt]he )?(?P<word>we|our|your?|[A-Z][a-z]+)\b")
+_POSSESSIVES = {"our": "we", "your": "you"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,10 @@ class Reading:
         own = [piece for piece in self.pieces if piece.sentence is sentence]
         return self.text[self.skip :] if sentence.kind is Kind.ROW else self.text[own[0].start : own[-1].end]
 
+    def narrowed(self, sentence: Sentence) -> str:
+        """The background and one sentence."""
+        return self.text[: self.skip] + self.around(sentence)
+
 
 class _Writer:
     def __init__(self, background: str) -> None:
@@ -73,20 +78,30 @@ class _Writer:
 
 
 def reading(
-    question: Question, passage: Passage, document: Document, mentions: Mapping[int, Sequence[Mention]]
+    question: Question,
+    passage: Passage,
+    document: Document,
+    mentions: Mapping[int, Sequence[Mention]],
+    roles: Mapping[str, str],
 ) -> Reading | None:
-    """None where the passage cannot hold the answer: a table's frame alone, or a row of other years."""
-    background = _background(passage, document)
+    """None where the passage cannot hold the answer: a table's frame alone, or a row of other years.
+
+    `roles` holds the question's people and parties, by what the document calls them.
+    """
+    absent = {role: name for role, name in roles.items() if name not in passage.text}
+    background = "".join(f"{name} ({role}): " for role, name in absent.items()) + _background(passage, document)
     writer = _Writer(background)
     if passage.is_row and passage.sentences[-1].cells:
         return _row(question, passage, document, writer)
     if all(sentence.kind in (Kind.HEADER, Kind.GROUP, Kind.UNIT) for sentence in passage.sentences):
         return None
-    author = _author(question, document)
+    stand_ins = {role.lower().removeprefix("the "): name for role, name in absent.items()}
+    if author := _author(question, document):
+        stand_ins["we"] = author
     for sentence in passage.context[-2:] + passage.sentences:
         is_lead_in = sentence.ordinal < passage.sentences[0].ordinal and len(sentence.text) > LONGEST_LEAD_IN
         done = sentence.text.find(" ", -LONGEST_LEAD_IN) + 1 if is_lead_in else 0
-        for mention in _names_behind_pronouns(sentence, mentions.get(sentence.id, ()), author):
+        for mention in _names_behind_pronouns(sentence, mentions.get(sentence.id, ()), stand_ins):
             if mention.start >= done:
                 writer.quote(sentence, done, mention.start)
                 writer.name(sentence, mention)
@@ -124,10 +139,16 @@ def _author(question: Question, document: Document) -> str:
     )
 
 
-def _names_behind_pronouns(sentence: Sentence, mentions: Sequence[Mention], author: str) -> list[Mention]:
+def _names_behind_pronouns(
+    sentence: Sentence, mentions: Sequence[Mention], stand_ins: Mapping[str, str]
+) -> list[Mention]:
+    """At most one: a name reads badly when it is repeated."""
     found = [mention for mention in mentions if mention.is_pronoun and mention.naming_id != sentence.id][:1]
-    if author and not found and (we := _FIRST_PERSON.search(sentence.text)):
-        return [Mention(sentence.id, *we.span(), author, 0, bool(we["possessive"]), is_pronoun=True)]
+    if stand_ins and not found:
+        for word in _STAND_IN.finditer(sentence.text):
+            plain = _POSSESSIVES.get(word["word"].lower())
+            if name := stand_ins.get(plain or word["word"].lower()):
+                return [Mention(sentence.id, *word.span(), name, 0, bool(plain), is_pronoun=True)]
     return found
 
 

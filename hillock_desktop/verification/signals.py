@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from hillock_desktop.domain.blocks import Kind
 from hillock_desktop.domain.documents import Sentence
-from hillock_desktop.domain.numbers import NUMBER_WORDS
+from hillock_desktop.domain.numbers import NUMBER_WORDS, in_digits
 from hillock_desktop.domain.questions import NEGATION, YEAR, Question, Wants
 from hillock_desktop.domain.words import WORD, content_matches
 from hillock_desktop.store.terms import key, keys
@@ -22,6 +22,10 @@ _CALENDAR = re.compile(
 _TIME_UNIT = re.compile(r"(?i)\b(?:second|minute|hour|day|week|month|year|decade|centurie|century)s?\b")
 _MONEY_ASKED = re.compile(r"(?i)\b(?:dollars?|euros?|pounds|costs?|price|pay|paid|owe|fees?|salary|spend|spent)\b")
 _MONEY = re.compile(r"(?i)[$£€¥]|\b(?:dollars?|euros?|pounds?|cents?|usd|eur|gbp)\b")
+_SHARE_ASKED = re.compile(
+    r"(?i)%|\b(?:percent\w*|share|rate|margin|proportion|portion|fraction|stake|how (?:much|big))\b"
+)
+_TOPIC = re.compile(r"(?i)\bwhat(?:'s| is| was| are| were) (?:[\w'&-]+ ){0,4}?(\w+)(?: (?:of|for|in|at|on|under)\b|\?)")
 _HEDGE = re.compile(r"(?i)\b(?:may|might|could|would|if|unless|claim\w*|alleg\w+|reportedly|propos\w+)\b")
 
 
@@ -29,10 +33,12 @@ _HEDGE = re.compile(r"(?i)\b(?:may|might|could|would|if|unless|claim\w*|alleg\w+
 class Word:
     """A content word of the question."""
 
+    text: str
     key: str
     weight: float
     is_known: bool  # some document in the view holds it
     closeness: float  # of the passage's closest word
+    is_strange: bool  # neither known nor everyday English: a name, a drug, a term of art
 
 
 def has_number(text: str) -> bool:
@@ -57,6 +63,16 @@ def whole_text(reading: Reading) -> str:
     passage = reading.passage
     frame = (sentence.text for sentence in passage.context if sentence.kind is not Kind.HEADER)
     return " ".join((reading.text, reading.document.name, reading.document.title, *passage.headings, *frame))
+
+
+def missing_numbers(question: Question, reading: Reading) -> list[str]:
+    """The question's years, codes and ordinals that the passage lacks. A small count is often put another way."""
+    exact = [number for number in question.numbers if not (number.isdigit() and in_digits(number))]
+    exact += re.findall(r"\b[IVX]{2,}\b", question.ask)
+    if not exact or question.wants is Wants.YES_NO:  # another number may be the very reason for a "no"
+        return []
+    held = keys(whole_text(reading))
+    return [number for number in exact if key(number) not in held]
 
 
 def of_passage(question: Question, words: Sequence[Word], reading: Reading) -> Signals:
@@ -109,6 +125,8 @@ def of_answer(question: Question, words: Sequence[Word], reading: Reading, start
         else set()
     )
     counted = re.search(r"(?i)\bhow many (?:[A-Z]\S+ )*(\w+)", question.ask)
+    topic = _TOPIC.search(question.for_models)
+    head = next((word for word in words if topic and word.text == topic[1].lower()), None)
     wants_figure = question.wants in (Wants.NUMBER, Wants.DURATION)
     return {
         "type_mismatch": not fits_type(question, answer) and question.wants not in (Wants.PERSON, Wants.PLACE),
@@ -121,6 +139,9 @@ def of_answer(question: Question, words: Sequence[Word], reading: Reading, start
         "money_mismatch": wants_figure
         and not is_row
         and bool(_MONEY_ASKED.search(question.ask)) != bool(_MONEY.search(answer)),
+        "percent_mismatch": "%" in answer and not _SHARE_ASKED.search(question.ask),
+        "head_absent": head is not None and head.key not in keys(whole_text(reading)),
+        "head_distance": 1 - head.closeness if head else 0.4,
         "counted_absent": counted is not None and key(counted[1]) not in keys(" ".join([answer, *beside])),
         "echo": len(own & asked) / len(own) if own else 1.0,
         "answer_length": math.log(len(answer.split()) or 1),

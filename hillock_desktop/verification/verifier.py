@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from hillock_desktop.domain.blocks import Kind
 from hillock_desktop.domain.documents import Sentence
 from hillock_desktop.domain.questions import Question, Wants
 from hillock_desktop.domain.words import content_words
 from hillock_desktop.models.encoders import SpanScores
 from hillock_desktop.models.runtime import Models
-from hillock_desktop.store.terms import keys
 from hillock_desktop.verification import signals
 from hillock_desktop.verification.calibration import estimators
 from hillock_desktop.verification.reading import Reading
@@ -113,16 +113,15 @@ class Verifier:
         question, reading = candidate.question, candidate.reading
         prompt = _YES_NO_PROMPT.format(passage=reading.text, question=question.for_models)
         yes, no, silent = self._models.judge.choose(prompt, ["Yes", "No", "It"])
-        sentence = max(
-            dict.fromkeys(piece.sentence for piece in reading.pieces),
-            key=lambda sentence: _bearing(candidate, sentence),
-        )
+        sentence = self._most_relevant(candidate)
         own = [piece for piece in reading.pieces if piece.sentence is sentence]
-        narrow = reading.text[: reading.skip] + reading.around(sentence)
+        narrow = reading.narrowed(sentence)
         narrow_yes, narrow_no, narrow_silent = self._models.judge.choose(
             _YES_NO_PROMPT.format(passage=narrow, question=question.for_models), ["Yes", "No", "It"]
         )
-        if ticked := _TICKED.search(sentence.text):  # the models have no token for a box
+        if ticked := _TICKED.search(
+            reading.text, own[0].start + 4, own[-1].end + 14
+        ):  # the models have no token for a box
             yes = narrow_yes = 0.0 if ticked["yes"] else -6.0
             no, narrow_no, silent, narrow_silent = -6.0 - yes, -6.0 - yes, -4.0, -4.0
         shared = self._shared_signals(candidate, sentence) | {"silent": silent, "sentence_silent": narrow_silent}
@@ -144,6 +143,15 @@ class Verifier:
             ).estimate("verdict")
             for verdict, sign in (("yes", 1), ("no", -1))
         ]
+
+    def _most_relevant(self, candidate: Candidate) -> Sentence:
+        reading = candidate.reading
+        sentences = list(dict.fromkeys(piece.sentence for piece in reading.pieces))
+        sentences = [
+            each for each in sentences if each.kind is not Kind.HEADING and not each.text.endswith(":")
+        ] or sentences
+        scores = self._models.reranker.score([(candidate.question.text, reading.narrowed(each)) for each in sentences])
+        return sentences[scores.index(max(scores))]
 
     def _spans(self, candidates: Sequence[Candidate]) -> list[Attempt]:
         read: list[Attempt] = []
@@ -185,7 +193,7 @@ class Verifier:
 
     def _shared_signals(self, candidate: Candidate, sentence: Sentence) -> Signals:
         question, words, reading = candidate.question, candidate.words, candidate.reading
-        narrow = reading.text[: reading.skip] + reading.around(sentence)
+        narrow = reading.narrowed(sentence)
         [rerank] = self._models.reranker.score([(question.text, narrow)])
         found = signals.of_passage(question, words, reading) | signals.of_sentence(question, words, reading, sentence)
         return candidate.signals | found | {"sentence_rerank": rerank}
@@ -203,14 +211,6 @@ def _deserves_judging(attempt: Attempt, rank: int, best: Attempt | None) -> bool
 
 def _may_disagree(candidate: Candidate, best: Candidate) -> bool:
     return candidate.reading.document.id != best.reading.document.id and candidate.signals["behind"] < RIVAL_REACH
-
-
-def _bearing(candidate: Candidate, sentence: Sentence) -> tuple[float, bool]:
-    """How much of the question the sentence holds, beyond what its title and headings do."""
-    reading = candidate.reading
-    held, titled = keys(reading.around(sentence)), keys(reading.document.title)
-    weight = sum(word.weight * (0.3 if word.key in titled else 1) for word in candidate.words if word.key in held)
-    return (weight if len(sentence.text.split()) > 3 else weight / 4), sentence in reading.passage.sentences
 
 
 def _locate(reply: str, reading: Reading) -> tuple[int, int] | None:
