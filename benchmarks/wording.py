@@ -57,7 +57,8 @@ def words(text: str) -> set[str]:
 
 def foreign_terms(text: str, evidence: Evidence) -> list[str]:
     """A second opinion that shares no code with the check: digits and mid-sentence capitals that are new."""
-    return [term for term in re.findall(r"\d+|(?<=[^.!?] )[A-Z]\w+", text) if term.lower() not in evidence.text.lower()]
+    terms = re.findall(r"\d+|(?<=[^.!?] )[A-Z]\w+", text)
+    return [term for term in terms if term.lower().removesuffix("s") not in evidence.text.lower()]
 
 
 def generated(models: Models, gguf: Path, cases: list[Evidence], show: bool) -> None:

@@ -66,8 +66,8 @@ def trimmed(entries: list[Entry], work_folder: str) -> list[Entry]:
 
 
 def is_used(module: str) -> bool:
-    """spaCy's hook brings in every language, and its model is English."""
-    return not re.match(r"spacy\.lang\.(?!en\b)[a-z]{2,3}\b|.*\.tests\b", module)
+    """spaCy's hook brings in every language, and its model is English. It always imports the multilingual "xx"."""
+    return not re.match(r"spacy\.lang\.(?!(en|xx)\b)[a-z]{2,3}\b|.*\.tests\b", module)
 
 
 def set_large_packages_aside(entries: list[Entry], work_folder: str) -> list[Entry]:

@@ -138,7 +138,8 @@ def answers(user: User, worded: bool) -> None:
 
 def imports_everything(user: User) -> None:
     """Through the parsers' child, which calls what it is told to. This reaches code that no short run would."""
-    names = [*contents.modules_of("hillock_desktop"), "faiss", "huggingface_hub.file_download", "uvicorn.server"]
+    lazy = "faiss", "huggingface_hub.file_download", "rapidocr.main", "spacy", "uvicorn.server"
+    names = [*contents.modules_of("hillock_desktop"), *lazy]
     calls = b"".join(pickle.dumps(("pkgutil:resolve_name", (f"{name}:__name__",))) for name in names)
     replies = io.BytesIO(user.run(worker.FLAG, typed=calls))
     pickle.load(replies)

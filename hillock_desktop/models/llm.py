@@ -65,4 +65,4 @@ def _cause(error: HillockError) -> str:
         return str(error)
     if isinstance(error, LimitExceeded):
         return "it takes too much memory or time on this computer"
-    return "llama.cpp crashed, as it does on a damaged file, without enough memory, or on a processor without AVX2"
+    return "llama.cpp crashed, as it does on a damaged file or without enough memory"

@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import functools
+import importlib
 import os
 import re
 import sys
@@ -80,6 +81,9 @@ class _Model:
 
 
 def _load_backends(use_gpu: bool) -> Any:
+    features = importlib.import_module("numpy._core._multiarray_umath").__cpu_features__
+    if features.get("SSE2") and not features["AVX2"]:
+        raise ModelError("this processor lacks AVX2, which llama.cpp needs")
     try:
         import llama_cpp
     except (ImportError, OSError, RuntimeError) as error:
@@ -96,7 +100,7 @@ def _load_backends(use_gpu: bool) -> Any:
             libggml.ggml_backend_load(str(plugin).encode())
     libggml.ggml_backend_dev_by_type.restype = ctypes.c_void_p
     if not libggml.ggml_backend_dev_by_type(_CPU_DEVICE):
-        raise ModelError("this processor lacks AVX2, which llama.cpp needs")
+        raise ModelError("llama.cpp has no backend for this processor")
     return llama_cpp
 
 
