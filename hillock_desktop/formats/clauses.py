@@ -18,7 +18,7 @@ _TITLE = re.compile(r"(.{2,90}?[^\s.][.:])\s+(?=[A-Z“\"(\[])|(.{2,90})$")
 _MINOR_WORDS = frozenset({"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to"})
 _MINOR_WORDS |= {"with", "upon", "under", "after", "per", "etc"}
 _LABEL = re.compile(r"(?=.*[A-Za-z]{3})[A-Z\d].*[\w)]")
-_STATEMENT = re.compile(r"\d|\b(?:is|are|was|were|has|have|must|may|shall|will|can|not|no|never)\b", re.IGNORECASE)
+STATEMENT = re.compile(r"\d|\b(?:is|are|was|were|has|have|must|may|shall|will|can|not|no|never)\b", re.IGNORECASE)
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 
 
@@ -224,7 +224,7 @@ def _bold_end(block: Block, following: Block | None) -> int:
         is_heading = is_title(title) or not title.endswith((".", "!", ",", ";"))
         return end if is_heading and ": " not in title and _has_body(block, following) else 0
     is_label = title.endswith(":") and (not block.number or len(rest.split()) < 8)
-    is_phrase = is_title(title) or title.endswith("?") or not _STATEMENT.search(title)
+    is_phrase = is_title(title) or title.endswith("?") or not STATEMENT.search(title)
     is_run_in = title.endswith((".", ":", "?")) and is_phrase and not is_label
     return end if is_run_in and rest[0] == " " and not rest[1:2].islower() else 0
 

@@ -44,6 +44,10 @@ _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}")
 _LABEL = re.compile(r"(?:(?:[A-Z][A-Za-z]+|§+) )?\(?(?:\d{1,3}[A-Za-z]?(?:\.\d+)*|[IVXLC]+|[ivx]+|[A-Za-z])\)?")
 _INLINE_ITEM = re.compile(r"[:;] (?:\d{1,2}|[a-z])$")
 _CITED = re.compile(r"\b[A-Z][a-z]{0,4}\. [A-Z][a-z]{1,5}$")  # between two abbreviations, as in "R. Bankr. P."
+_COMPANY = _words("inc ltd corp plc llc llp")
+_VERB = r"(?:is|are|was|were|has|have|had|will|[a-z]{3,}ed)"
+_CLAUSE = re.compile(rf"\b{_VERB}\b(?!.*\b(?:that|when|while|because|if|and|but)\b)")
+_NAME_AND_VERB = re.compile(rf"\s+(?:[A-Z][a-z]+ ){{1,2}}(?:{_VERB}|[a-z]{{3,}}s)\b")
 _PAUSES = tuple(
     re.compile(pattern)
     for pattern in (r"[;•](?=\s)", r"[.:](?=\s)|\s(?=\(\w{1,4}\)\s)|\s[—–](?=\s)", r",(?=\s)", r"\s", r".")
@@ -87,6 +91,9 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
         return False
     if last.lower() in _NUMBERING and (any(map(str.isdigit, word)) or word.isupper()) and not opens:
         return False
+    # "... founded Norvik Ltd. Sara Penn lives ...": a subject and a verb stand on each side.
+    if last.lower() in _COMPANY and _NAME_AND_VERB.match(text, stop.end()):
+        return opens or _CLAUSE.search(text, max(start, stop.start() - 200), stop.start()) is not None
     if (len(last) == 1 and last.isupper()) or last.lower() in _TRAILING or _DOTTED.fullmatch(last):
         return opens and not opening
     return True

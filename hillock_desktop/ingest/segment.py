@@ -24,11 +24,13 @@ Sentences = tuple[Sentence, ...]
 def segment(blocks: Iterable[Block]) -> list[Passage]:
     """Every sentence of every block is in exactly one passage, in the document's order.
 
-    A heading opens the passage that follows it.
+    A heading opens the passage that follows it. A rule drawn with dashes is no sentence.
     """
     segmenter = _Segmenter()
     ordinals = count()
     for index, block in enumerate(blocks):
+        if block.kind in _PROSE and not block.text.strip("-–—_=* "):
+            continue
         if sentences := tuple(_sentences(block, index, ordinals)):
             segmenter.add(block, sentences)
     segmenter.end_section()

@@ -122,3 +122,8 @@ def test_the_text_can_be_rebuilt_and_context_comes_from_earlier_passages(blocks)
 )
 def test_a_bold_opening_is_a_heading_unless_it_is_a_name_a_statement_or_a_label(opening, headings):
     assert passages(f"{opening} completed the last of the work in May.")[0].headings == headings
+
+
+def test_a_rule_of_dashes_is_no_passage():
+    blocks = [Block(Kind.PARAGRAPH, text) for text in ("– –", "The rent is due.", "_____")]
+    assert [passage.text for passage in segment(blocks)] == ["The rent is due."]

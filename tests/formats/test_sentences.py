@@ -18,6 +18,8 @@ def sentences(text):
         ["Dr. A. J. Perrin joined in 2014.", "He left in 2019."],
         ["It cost $4.5 million.", "85 people work there."],
         ["Acme Inc. bought Bolt Ltd. in May.", "The price was secret."],
+        ["Tom Hale founded Norvik Ltd.", "Sara Penn lives in Oslo."],
+        ["Shares of Acme Inc. Common Stock are listed.", "He stated that Acme Inc. Class Shares were sold."],
         ["She moved to the U.S.", "Her brother joined the U.S. Army."],
         ["See No. 5 and Fig. 2, e.g. Oslo.", "The answer was no.", "Nobody came."],
         ["8.4. Exceptions apply.", "Section 2. Each House keeps a journal."],

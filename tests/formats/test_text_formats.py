@@ -32,6 +32,28 @@ def test_wrapped_lines_are_joined_and_ended_lines_are_not():
     assert texts("a.txt", "Owner: Ann Lee\nDue: 3 May") == ["Owner: Ann Lee", "Due: 3 May"]
 
 
+def test_titles_and_fields_that_fill_their_line_stand_alone():
+    lines = [
+        "Meeting with Anna Berg about the terms on which the lease is renewed",
+        "Date: 4 May 2026",
+        "Subject: rent review and the repair of the quay wall in the north yard",
+        "The meeting opened at ten, and Anna said that the rent would rise.",
+    ]
+    assert texts("a.txt", "\n".join(lines)) == lines
+    assert texts("a.txt", "name: Bob\nphone: 555") == ["name: Bob", "phone: 555"]
+
+
+def test_repeated_labels_above_prose_are_headings_and_a_lone_jotting_is_not():
+    prose = "You may work from home on up to two days a week once you have passed probation."
+
+    def headings(*stretches):
+        blocks = read("a.txt", "\n\n".join(stretches).encode()).blocks
+        return [block.text for block in blocks if block.kind is Kind.HEADING]
+
+    assert headings("1. Place of work", prose, "Hours and pay", prose) == ["1. Place of work", "Hours and pay"]
+    assert headings("Bob likes tea", prose) == []
+
+
 @pytest.mark.parametrize(
     ("source", "text"),
     [
