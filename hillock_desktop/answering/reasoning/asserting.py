@@ -19,6 +19,9 @@ _PLANNING = english.roots(
     """plan intend propose expect hope want aim try attempt seek consider likely possible possibly probably potential
     estimate predict forecast announce offer threaten promise agree decide refuse fail go state reportedly allegedly"""
 )
+_DISPUTING = english.roots("dispute contest reject doubt false untrue wrong unconfirmed")
+_SAYING = english.roots("say tell")
+_NAMED_SPEAKER = re.compile(r"[A-Z]\w+\.? [A-Z]\w+ (?:said|told)\b")
 _CONDITIONS = english.MODALS | words("if unless when whether")
 _NOT_YET = Qualifier.HEDGED | Qualifier.CONDITIONAL | Qualifier.FUTURE
 _DOUBT = re.compile(
@@ -32,7 +35,8 @@ def objection(question: str, facts: Sequence[Fact], quote: str) -> str | None:
     if not facts:
         return None
     if (
-        all(fact.qualifiers & Qualifier.NEGATED for fact in facts)
+        all(fact.qualifiers & (Qualifier.NEGATED | Qualifier.CONDITIONAL) == Qualifier.NEGATED for fact in facts)
+        and " until " not in quote
         and NEGATION.search(quote)
         and not NEGATION.search(question)
     ):
@@ -40,7 +44,7 @@ def objection(question: str, facts: Sequence[Fact], quote: str) -> str | None:
     # Such a question asks about what is possible, planned or said.
     if asked & (_REPORTING | _PLANNING) or not _CONDITIONS.isdisjoint(tokens[tokens[0] == "when" :]):
         return None
-    if all(fact.qualifiers & Qualifier.ATTRIBUTED for fact in facts) and _REPORTING & english.roots(quote):
+    if all(fact.qualifiers & Qualifier.ATTRIBUTED for fact in facts) and _is_hearsay(quote):
         return "The closest passage only reports that somebody says so."
     if all(_is_only_possible(fact, quote, _asks_what_happened(tokens)) for fact in facts):
         return "The closest passage says only that it may or will happen."
@@ -59,12 +63,22 @@ def is_asked(fact: Fact, question: str) -> bool:
     return any(hop.predicate == fact.predicate for verb in verbs if verb for hop in by_verb("", verb, True).hops)
 
 
+def _is_hearsay(quote: str) -> bool:
+    """What a named person said, undisputed, is how minutes record things. The reply shows who said it."""
+    cues = (_REPORTING | _DISPUTING) & english.roots(quote)
+    return bool(cues) and not (_NAMED_SPEAKER.search(quote) and cues <= _SAYING)
+
+
 def _is_only_possible(fact: Fact, quote: str, is_past: bool) -> bool:
     """Asked in the present, "will pay if" and "may end" are how a contract answers."""
     wording = fact.predicate.split()
     if not is_past:
         return wording[0] in ("would", "might") and bool(fact.qualifiers & Qualifier.CONDITIONAL)
-    has_cue = "to" in wording[:-1] or not english.MODALS.isdisjoint(wording) or _DOUBT.search(quote)
+    has_cue = (
+        ("to" in wording[:-1] and wording[0] not in ("decided", "chose"))
+        or not english.MODALS.isdisjoint(wording)
+        or _DOUBT.search(quote)
+    )
     return bool(fact.qualifiers & _NOT_YET and has_cue)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hillock_desktop.answering.citing import cite
 from hillock_desktop.answering.reasoning import checks, english
 from hillock_desktop.answering.reasoning.comparing import is_ranking
-from hillock_desktop.answering.reasoning.focus import focus
+from hillock_desktop.answering.reasoning.focus import Focus, focus
 from hillock_desktop.answering.reasoning.pairs import Pair, Pairing, Side, is_named_in, share_held
 from hillock_desktop.answering.reasoning.skeleton import Skeleton
 from hillock_desktop.answering.reasoning.telling import Node
@@ -18,10 +18,8 @@ from hillock_desktop.domain.documents import Sentence
 from hillock_desktop.domain.questions import Question, Wants, parse
 from hillock_desktop.domain.replies import Reply, Status
 from hillock_desktop.extraction.lexicon import words
-from hillock_desktop.models.runtime import Models
 from hillock_desktop.store import edits, openings, passages
 from hillock_desktop.store.terms import key, keys
-from hillock_desktop.store.vault import Vault
 from hillock_desktop.verification.signals import fits_type
 
 SENTENCES_READ = 3  # of each passage
@@ -29,6 +27,7 @@ LEAST_PROBABILITY = 0.42  # that the judge gives its own answer
 MOST_DOUBT = 0.2  # that it gives to "unanswerable"
 LEAST_GAIN = 0.05
 LEAST_HELD = 0.65
+SURE_OF_ONE_PASSAGE = 0.78  # the lookup's confidence is fitted on questions of one step
 _UNWRITTEN = words("city town country state year date nationality")
 _PROMPT = '{passage}\n{question} (If the question is unanswerable, say "unanswerable")'
 
@@ -50,18 +49,20 @@ def answer(walker: Walker, skeleton: Skeleton) -> Reply | None:
     labels = [f"{pair.first.document.name} + {pair.second.document.name}" for pair in pairs]
     walker.note("pairs", [Node(label, confidence=pair.covered) for label, pair in zip(labels, pairs, strict=True)])
     for pair in pairs:
-        reply = _read(walker.graph.vault, walker.setting.models, question, pair)
+        reply = _read(walker, question, pair)
         walker.note("judge", [Node(reply.answer or "", confidence=reply.confidence)] if reply else ())
         if reply and not checks.objection(walker.graph, question.text, reply, None, None):
             return replace(reply, entities=(*(entity.id for entity in named), *reply.entities))
     return None
 
 
-def half_answered(walker: Walker, skeleton: Skeleton, reply: Reply) -> str | None:
+def half_answered(walker: Walker, skeleton: Skeleton, asked: Focus, reply: Reply) -> str | None:
     """A question that describes one thing through another is not settled by a passage that knows only one of them."""
     names = [name for name in skeleton.names if not name.text.isupper()]
     if not names:
         return None
+    if (asked.tail or len(names) > 1) and reply.confidence < SURE_OF_ONE_PASSAGE:
+        return "The closest passage does not clearly settle every part of the question."
     cited = [id_ for citation in reply.citations for id_ in citation.sentence_ids]
     read = passages.load(walker.graph.vault, openings.passages_holding(walker.graph.vault, cited))
     held = keys(" ".join((reply.text, reply.citations[0].document, *(passage.search_text for passage in read))))
@@ -73,8 +74,8 @@ def half_answered(walker: Walker, skeleton: Skeleton, reply: Reply) -> str | Non
     return None
 
 
-def _read(vault: Vault, models: Models, question: Question, pair: Pair) -> Reply | None:
-    overlay = edits.on_passages(vault, [pair.first.passage, pair.second.passage])
+def _read(walker: Walker, question: Question, pair: Pair) -> Reply | None:
+    overlay = edits.on_passages(walker.graph.vault, [pair.first.passage, pair.second.passage], walker.view.as_of)
     sides = (pair.first, pair.second)
     lines = [
         Line(side, s) for side in sides for s in _telling(side, pair) if not (s.id in overlay or s.marks & ~Mark.OCR)
@@ -87,7 +88,9 @@ def _read(vault: Vault, models: Models, question: Question, pair: Pair) -> Reply
     if not is_exact or len({line.side for line in lines}) < 2:
         return None
     prompt = _PROMPT.format(passage=text, question=question.for_models)
-    opinion = models.judge.reply(prompt, pair.link.name if pair.link else pair.first.document.title, ["unanswerable"])
+    opinion = walker.setting.models.judge.reply(
+        prompt, pair.link.name if pair.link else pair.first.document.title, ["unanswerable"]
+    )
     probability, doubt = math.exp(opinion.log_probability), math.exp(opinion.options[0])
     pattern = re.compile(r"(?<!\w)[$£€]?" + r"\W*".join(re.findall(r"\w+", opinion.text)) + r"(?!\w)%?", re.IGNORECASE)
     places = [(line, found) for line in lines if (found := pattern.search(line.sentence.text)) and found[0]]

@@ -12,9 +12,9 @@ from hillock_desktop.answering.reasoning.telling import statement
 from hillock_desktop.domain import dates
 from hillock_desktop.domain.facts import Entity, EntityKind, Fact, Naming
 from hillock_desktop.domain.names import name_key
-from hillock_desktop.domain.predicates import BORN_IN, BORN_ON, DIED_IN, DIED_ON
+from hillock_desktop.domain.predicates import BORN_IN, BORN_ON, DIED_IN, DIED_ON, IS, PREDICATES
 from hillock_desktop.domain.replies import Reply
-from hillock_desktop.extraction.lexicon import words
+from hillock_desktop.extraction.lexicon import OFFICES, words
 from hillock_desktop.store import mentions, openings, passages
 from hillock_desktop.store.graph import Graph
 
@@ -23,6 +23,11 @@ _ABOUT_A_DESCRIPTION = re.compile(
 )
 _RELATES = words("of that who whom which whose by")
 _OWN_PARTICULARS = (BORN_IN, BORN_ON, DIED_IN, DIED_ON, "based in")
+_OFFICES = OFFICES - {"head", "chief"} | {"executive"}
+_NEAR_SYNONYMS = (
+    {"founded by", "created by", "invented by", "designed by", "made by", "written by", "composed by"},
+    {"owned by", "acquired"},
+)
 _COMPARING = words("same than both")
 _LIFE_EVENTS = dict.fromkeys((BORN_IN, BORN_ON), r"born|birth|nativ|b\.|dob\b|came into the world")
 _LIFE_EVENTS |= dict.fromkeys(
@@ -67,6 +72,8 @@ def objection(graph: Graph, question: str, reply: Reply, link: Link | None, enti
         return "The closest passage is about something else in that life."
     facts = cited_facts(graph, reply)
     if link and entity and (reason := _other_roles(graph, facts, link, entity)):
+        return reason
+    if link and entity and (reason := _other_relation(facts, link, entity, reply)):
         return reason
     if reply.answer == "no":
         return None
@@ -122,7 +129,7 @@ def one_sided(skeleton: Skeleton, reply: Reply) -> str | None:
     is_verdict = reply.answer in ("yes", "no") and not _COMPARING.isdisjoint(skeleton.words)
     if not is_verdict and not is_ranking(skeleton):
         return None
-    absent = [name.text for name in skeleton.names if not is_in_document(name, reply)]
+    absent = [name.text for name in skeleton.names if not name.text.islower() and not is_in_document(name, reply)]
     return f"The closest passage does not mention “{absent[0]}”." if absent else None
 
 
@@ -133,7 +140,9 @@ def off_focus(graph: Graph, asked: Focus, reply: Reply) -> str | None:
     kinds = {entity.kind for entity in graph.entities(owners).values()}
     if asked.kind == "nationality" and not values.countries(answer) and EntityKind.PERSON in kinds:
         return "The closest passage gives no nationality."
-    is_no_place = kinds == {EntityKind.PERSON} or all(map(values.is_nationality, answer.split()))
+    is_no_place = kinds in ({EntityKind.PERSON}, {EntityKind.ORGANISATION}) or all(
+        map(values.is_nationality, answer.split())
+    )
     if asked.kind in ("city", "town", "state", "county") and is_no_place and asked.kind not in evidence.quote.lower():
         return f"The closest passage names no {asked.kind} for that."
     if asked.is_nested and asked.tail and asked.tail.isdisjoint(english.roots(f"{evidence.section} {reply.text}")):
@@ -171,6 +180,20 @@ def _is_other_type(graph: Graph, link: Link, answer: str) -> bool:
     return not kinds.isdisjoint((EntityKind.PLACE, EntityKind.PERSON, EntityKind.ORGANISATION))
 
 
+def _other_relation(facts: list[Fact], link: Link, entity: Entity, reply: Reply) -> str | None:
+    """A founder is not thereby the chief executive."""
+    if not (link.hops or link.role.rpartition(" ")[2] in _OFFICES) or not link.role or link.wanted is not Wanted.AGENT:
+        return None
+    if english.roots(link.role) & english.roots(reply.citations[0].quote):
+        return None
+    joining = [f for f in facts if entity.id in (f.subject_id, f.object_id) and _holds(f, reply.answer or "")]
+    asked = {hop.predicate for hop in link.hops} or {"led by"}
+    alike = asked.union(*(group for group in _NEAR_SYNONYMS if asked & group))
+    if joining and all(fact.predicate in PREDICATES.keys() - alike - {IS} for fact in joining):
+        return f"The closest passage says something else: {statement(joining[0])}"
+    return None
+
+
 def _other_roles(graph: Graph, facts: list[Fact], link: Link, entity: Entity) -> str | None:
     related = [fact for fact in facts if link.starts_at_subject(fact)]
     if not related or any(fitting.leads_from(link, fact, entity.id) for fact in related):
@@ -178,7 +201,7 @@ def _other_roles(graph: Graph, facts: list[Fact], link: Link, entity: Entity) ->
     given = [f.subject_id if way else f.object_id for f in related for way in link.starts_at_subject(f)]
     others = [other for other in graph.entities(given).values() if other.kind is not EntityKind.CONCEPT]
     is_swapped = any(entity.id in (fact.subject_id, fact.object_id) for fact in related)
-    may_be_it = any(english.roots(other.name) & english.roots(entity.name) for other in others)
+    may_be_it = any(values.agree(other.name, entity.name, Wanted.THING) for other in others)
     # Where the sentence names it too, the parser may just have hung the clause on the wrong name.
     may_be_it |= any(entity.id in (fact.subject_id, fact.object_id) for fact in facts) and entity.is_topic
     if is_swapped or (len(others) == len(set(given)) and not may_be_it):

@@ -175,7 +175,9 @@ class _Reader:
             rf"{asking} (?P<claim>[^,:]+?) [,:] (?P<options>[^,:]+ or [^,:]+)",
         ):
             if asked := re.fullmatch(pattern, self._text):
-                if " or " not in asked["options"] and not re.search(rf"\b{among} ", self._text):
+                if " or " not in asked["options"] and not re.search(
+                    rf"\b{among} (?:the )?(?:two )?$", self._text[: asked.start("options")]
+                ):
                     continue
                 if (auxiliary := asked.groupdict().get("auxiliary")) and " or " not in asked["options"]:
                     continue

@@ -11,6 +11,8 @@ from hillock_desktop.extraction.lexicon import PREPOSITIONS, words
 
 _ASKING = words("what which who whom where when how")
 _OPENS_A_CLAUSE = words("that who which ,")
+_CLAUSE = re.compile(r"\b(?:the|an?) (?:\S+ ){1,5}?(?:that|who|which|whom|whose|(?:of|after|in|for) which) ")
+_INDEFINITE = re.compile(r"§.* (?:an?|this) [a-z\d]")
 _EMPTY_NOUNS = words("name type kind sort else other")
 
 
@@ -20,7 +22,8 @@ class Focus:
 
     kind: str
     tail: frozenset[str]  # the roots of the words next to a gap that is not at the front
-    is_nested: bool  # the gap belongs to something that the question only describes
+    is_nested: bool  # the gap belongs to something that the question describes by way of a name
+    is_roundabout: bool  # it has a relative clause, or its gap is not at the front
 
 
 def focus(skeleton: Skeleton) -> Focus | None:
@@ -34,7 +37,9 @@ def focus(skeleton: Skeleton) -> Focus | None:
     leading = [token for token in before[:5] if is_plain_word(token)][:1]
     tail = english.roots(" ".join((*leading, kind))) if leading else set()
     body = " ".join(tokens[at + 1 :] if is_fronted else tokens[:at])
-    return Focus(kind, frozenset(tail), _describes(body, is_fronted))
+    has_clause = bool(_CLAUSE.search(body))
+    is_nested = "§" in body and (has_clause or (not is_fronted and bool(_INDEFINITE.search(body))))
+    return Focus(kind, frozenset(tail), is_nested, has_clause or not is_fronted)
 
 
 def _gap(tokens: tuple[str, ...]) -> int | None:
@@ -70,11 +75,3 @@ def _kind(after: tuple[str, ...]) -> str:
             break
         noun = token if is_plain_word(token) else noun
     return "" if noun in _EMPTY_NOUNS else noun
-
-
-_CLAUSE = re.compile(r"\b(?:the|an?) (?:\S+ ){1,5}?(?:that|who|which|whom|whose|(?:of|after|in|for) which) ")
-_INDEFINITE = re.compile(r"\b(?:an?|this|the) [a-z]")
-
-
-def _describes(body: str, is_fronted: bool) -> bool:
-    return bool(_CLAUSE.search(body) or (not is_fronted and _INDEFINITE.search(body)))

@@ -12,7 +12,14 @@ from hillock_desktop.answering.reasoning.english import AUXILIARIES, BE, is_past
 from hillock_desktop.answering.reasoning.links import Link, Wanted, is_plain_word
 from hillock_desktop.answering.reasoning.skeleton import NAME, Skeleton
 from hillock_desktop.domain.facts import Naming
-from hillock_desktop.extraction.lexicon import PERSON_NOUNS, PLACE_NOUNS, PREPOSITIONS, words
+from hillock_desktop.extraction.lexicon import (
+    ORGANISATION_NOUNS,
+    PERSON_NOUNS,
+    PLACE_NOUNS,
+    PREPOSITIONS,
+    WORK_NOUNS,
+    words,
+)
 
 MOST_LINKS = 4
 LONGEST_PHRASE = 22  # words
@@ -20,8 +27,7 @@ LONGEST_PHRASE = 22  # words
 _BE = r"(?:is|are|was|were)"
 _POLITE = re.compile(r"^(?:(?:please|and|so|can you|could you|tell me|do you know) (?:, )?)+| (?:, )?please$")
 _RELATIVE = ("that", "who", "which", "whom")
-# Before a name these say which one is meant or what it did, and not merely what it is.
-_NOT_A_KIND = words("former late next previous original new old other current")
+_CLASSES = PERSON_NOUNS | PLACE_NOUNS | ORGANISATION_NOUNS | WORK_NOUNS | words("magazine newspaper ship brand product")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,16 +99,18 @@ class Grammar:
             return None
         tokens = tokens[tokens[0] in ("the", "a", "an") :]
         *kind, last = tokens
-        if re.fullmatch(NAME, last) and len(kind) < 3 and all(map(_is_kind, kind)):
+        if re.fullmatch(NAME, last) and len(kind) < 3 and _only_classes(kind, self._skeleton.name(last)):
             return Term(self._skeleton.name(last))
         return next(self._phrases(tokens, certain), None)
 
     def _phrases(self, tokens: list[str], certain: bool) -> Iterator[Term]:
-        for at in (at for at in (3, 1, 2) if tokens[at : at + 1] in (["of"], ["for"])):
+        for at in (at for at in (3, 1, 2) if tokens[at : at + 1] in (["of"], ["for"], ["on"])):
             steps = links.by_role(" ".join(tokens[:at]))
-            if steps and tokens[at] == "for":
+            if steps and tokens[at] != "of":
                 steps = (
-                    () if steps[0].hops else (replace(steps[0], question=steps[0].question.replace(" of {", " for {")),)
+                    ()
+                    if steps[0].hops
+                    else (replace(steps[0], question=steps[0].question.replace(" of {", f" {tokens[at]} {{")),)
                 )
             inner = self.term(" ".join(tokens[at + 1 :]), certain=certain) if steps else None
             if inner and not (inner.links and inner.links[-1].is_value):
@@ -142,7 +150,7 @@ class Grammar:
             wanted = {"when": Wanted.TIME, "where": Wanted.PLACE}.get(asked[1])
             if term and (not wanted or (term.links and term.links[-1].wanted is wanted)):
                 yield term
-            elif term and wanted is Wanted.PLACE and not term.links:
+            elif term and wanted is Wanted.PLACE and not (term.links and term.links[-1].is_value):
                 yield term.then(links.LOCATION)
         if asked := re.fullmatch(rf"how (?:long|much|big|large|high) {_BE} (.+)", text):
             term = self.term(asked[1])
@@ -156,6 +164,9 @@ class Grammar:
                 last = term.links[-1]
                 question = f"How {text.split()[1]} {last.question.split(maxsplit=1)[1]}"
                 yield replace(term, links=(*term.links[:-1], replace(last, question=question, wanted=Wanted.AMOUNT)))
+        asked = re.fullmatch(rf"(?:in )?wh(?:at|ich) (city|town|village|country) {_BE} (.+?)( in)?", text)
+        if asked and (asked[3] or text.startswith("in ")) and (term := self.term(asked[2])):
+            yield term.then(replace(links.LOCATION, question=f"In which {asked[1]} is {{}}?", kind=asked[1]))
         for pattern, link in _IDIOMS:
             if (asked := pattern.fullmatch(text)) and (term := self.term(asked[1])):
                 yield term.then(link)
@@ -215,8 +226,11 @@ _IDIOMS = [
 ]
 
 
-def _is_kind(word: str) -> bool:
-    return is_plain_word(word) and not is_past(word) and word not in _NOT_A_KIND
+def _only_classes(before: list[str], name: Naming) -> bool:
+    """ "The film Up" is Up and "kiln RX-210" is RX-210, but "the repeat X-ray" is not just any X-ray."""
+    own = " ".join(entity.name for entity in name.entities).lower().split()
+    is_code = any(map(str.isdigit, name.text))
+    return all(is_plain_word(w) and not is_past(w) and (is_code or w in own or singular(w) in _CLASSES) for w in before)
 
 
 def _wanted(kind: str) -> Wanted:

@@ -182,7 +182,11 @@ def by_role(noun: str) -> tuple[Link, ...]:
         return (_ATTRIBUTES[role],)
     if role in _KINSHIP:
         return tuple(link for step in _KINSHIP[role].split() for link in by_role(step))
-    if singular(last) in _NOT_ROLES or not all(map(is_plain_word, noun.split())):
+    if (
+        singular(last) in _NOT_ROLES
+        or (english.is_past(last) and last != "cost")
+        or not all(map(is_plain_word, noun.split()))
+    ):
         return ()
     hops, plural = _ROLE_HOPS.get(role, ()), singular(last) != last
     is_agent = singular(last) in PERSON_NOUNS or role.endswith(("er", "or", "spouse", "parent", "executive"))

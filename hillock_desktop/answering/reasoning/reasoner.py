@@ -104,8 +104,8 @@ class _Case:
     def _may_take_two(self) -> bool:
         if self._term and len(self._term.links) < 2:
             return False
-        is_nested = self._focus is not None and self._focus.is_nested
-        return is_nested or len(self._skeleton.names) > 1 or " of the " in self._question or self._is_off_focus
+        is_roundabout = self._focus is not None and self._focus.is_roundabout
+        return is_roundabout or len(self._skeleton.names) > 1 or " of the " in self._question or self._is_off_focus
 
     def from_facts(self) -> Reply | None:
         term, walker = self._term, self._walker
@@ -156,7 +156,10 @@ class _Case:
                 return reply
             reply = refusal("The closest passage is about something else.", reply.citations[:3])
         if term and not term.links:
-            return profiles.who_is(walker, walker.start(term.name)) or reply
+            start = walker.start(term.name)
+            return (
+                profiles.who_is(walker, start) if start.entity and walker.descriptions(start.entity) else None
+            ) or reply
         if term:
             found = walker.follow(term, read=len(term.links) > 1)
             if not isinstance(found, Gap) and (not term.counted or all(map(_is_named, found))):
@@ -207,7 +210,7 @@ class _Case:
         if not reason and self._focus and reply.answer not in ("yes", "no"):
             reason = checks.off_focus(graph, self._focus, reply)
             if not reason and self._focus.is_nested:
-                reason = bridges.half_answered(self._walker, skeleton, reply)
+                reason = bridges.half_answered(self._walker, skeleton, self._focus, reply)
             self._is_off_focus = bool(reason)
         self._walker.note(f"graph check: {reason or 'no objection'}")
         return refusal(reason, reply.citations[:3]) if reason else reply

@@ -66,10 +66,12 @@ def statement(fact: Fact, quote: str = "") -> str:
         text = f"{fact.subject} {copula}{fact.label} {fact.object}"
     elif words[-1] == "of" and not any(word in english.AUXILIARIES or english.is_past(word) for word in words):
         text = f"{fact.subject} is {fact.label} {fact.object}"
-    elif any(word in english.AUXILIARIES or english.is_past(word) or word.endswith("s") for word in words):
+    elif named := re.search(rf"(?i)\bthe {re.escape(fact.predicate)} (of|for)\b", quote):
+        text = f"The {fact.predicate} {named[1]} {fact.subject} is {fact.object}"
+    elif not quote or re.search(rf"\b{re.escape(words[-1])} ", quote):
         text = f"{fact.subject} {fact.label} {fact.object}"
     else:
-        text = f"The {fact.label} of {fact.subject} is {fact.object}"
+        text = f"{fact.subject}, {fact.label}: {fact.object}"
     if fact.time and fact.time not in fact.object and (fact.predicate != IS or fact.time[0].islower()):
         text += f" {fact.time}" if fact.time[0].islower() else f" {_preposition(fact.time)} {fact.time}"
     if fact.standing is Standing.CORRECTED:
