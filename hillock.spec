@@ -33,7 +33,7 @@ analysis = Analysis(
 
 # Qt finds its plug-ins without this hook, which would load it for every command.
 scripts = [script for script in analysis.scripts if script[0] != "pyi_rth_pyside6"]
-modules = PYZ([module for module in analysis.pure if contents.is_used(module[0])])
+modules = PYZ(analysis.pure)
 files = contents.trimmed(analysis.binaries + analysis.datas, workpath)
 
 if sys.platform == "darwin":

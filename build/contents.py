@@ -65,11 +65,6 @@ def trimmed(entries: list[Entry], work_folder: str) -> list[Entry]:
     )
 
 
-def is_used(module: str) -> bool:
-    """spaCy's hook brings in every language, and its model is English. It always imports the multilingual "xx"."""
-    return not re.match(r"spacy\.lang\.(?!(en|xx)\b)[a-z]{2,3}\b|.*\.tests\b", module)
-
-
 def set_large_packages_aside(entries: list[Entry], work_folder: str) -> list[Entry]:
     """Returns what is left to unpack at every launch. build/entry.py unpacks the rest on demand."""
     packages: dict[str, list[Entry]] = defaultdict(list)
