@@ -86,10 +86,15 @@ def objection(graph: Graph, question: str, reply: Reply, link: Link | None, enti
     )
 
 
+def _around(graph: Graph, reply: Reply) -> dict[int, str]:
+    """The sentences of the cited passage."""
+    found = passages.load(graph.vault, openings.passages_holding(graph.vault, reply.citations[0].sentence_ids))
+    return {sentence.id: sentence.text for passage in found for sentence in passage.sentences}
+
+
 def _unfounded(graph: Graph, question: str, reply: Reply) -> str | None:
     """ "Why did she cancel?" takes it that she did. The sentence that says so may stand beside the cited one."""
-    around = passages.load(graph.vault, openings.passages_holding(graph.vault, reply.citations[0].sentence_ids))
-    texts = {sentence.id: sentence.text for passage in around for sentence in passage.sentences}
+    texts = _around(graph, reply)
     about = [fact for fact in graph.of_sentences(texts) if asserting.is_asked(fact, question)]
     return asserting.objection(question, about, " ".join(texts[fact.sentence_id] for fact in about))
 
@@ -98,8 +103,13 @@ def swapped(graph: Graph, skeleton: Skeleton, reply: Reply) -> str | None:
     """Whatever else a question asks, the verb beside a name gives that name its role."""
     if reply.answer == "no" or not (roles := list(_roles(skeleton))):
         return None
-    facts = cited_facts(graph, reply)
+    cited = cited_facts(graph, reply)
     for link, entity in roles:
+        # The reader may have strayed to a neighbour of the sentence that has the verb.
+        has_verb = any(verb.root in english.roots(reply.citations[0].quote) for verb in link.verbs)
+        facts = (
+            cited if has_verb or any(map(link.starts_at_subject, cited)) else graph.of_sentences(_around(graph, reply))
+        )
         own = [
             fact for fact in facts if link.starts_at_subject(fact) and entity.id in (fact.subject_id, fact.object_id)
         ]

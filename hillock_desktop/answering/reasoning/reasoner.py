@@ -146,8 +146,16 @@ class _Case:
 
     def _looked_up(self) -> Reply:
         walker, term = self._walker, self._term
-        reply = self._checked(walker.look_up(self._question))
         described = self._grammar.description()
+        # Readers say no to "Was the founder of X born in Y?" on seeing only who the founder is.
+        is_of_description = described and described.first == 1 and self._skeleton.words[0] in english.AUXILIARIES
+        if described and is_of_description and (found_out := self._through(described, read=False)):
+            return (
+                found_out
+                if found_out.has_answer
+                else self._stated_outright(found_out, described.term.links[-1].role or self._question)
+            )
+        reply = self._checked(walker.look_up(self._question))
         if reply.has_answer:
             naming = self._shared if self._shared and names.is_personal(self._shared) else None
             if naming and (asking := names.ambiguity(walker.graph, self._question, naming, walker.look_up)):
@@ -184,10 +192,11 @@ class _Case:
             return False
         return not any(checks.is_about(self._walker.graph, reply, node.text, node.entity) for node in found)
 
-    def _through(self, described: Description) -> Reply | None:
+    def _through(self, described: Description, *, read: bool = True) -> Reply | None:
         """Finds what the description stands for, and asks the rest of the question about that."""
         walker = self._walker
-        reached = walker.follow(described.term, read=all(link.hops or not link.role for link in described.term.links))
+        read = read and all(link.hops or not link.role for link in described.term.links)
+        reached = walker.follow(described.term, read=read)
         if isinstance(reached, Gap) or not (nodes := [node for node in reached[:MOST_READ] if _is_named(node)]):
             return None
         questions = [self._skeleton.with_words(described.first, described.last, node.text) for node in nodes]

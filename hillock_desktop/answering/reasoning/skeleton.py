@@ -62,6 +62,9 @@ def _is_name(naming: Naming, question: str) -> bool:
     """Where the writer uses capitals, words without one are not a name, even if a document has them as its title."""
     if naming.start == 0 and naming.text.split()[0].lower() in FUNCTION_WORDS - {"the", "a"}:
         return False
+    is_common = all(entity.kind is EntityKind.CONCEPT for entity in naming.entities)
+    if naming.start == 0 and is_common and naming.text[1:].islower() and not any(map(str.isdigit, naming.text)):
+        return False
     if naming.text.isupper() and naming.text.lower() in OFFICES:
         return False
     if naming.text.islower() and not any(map(str.isdigit, naming.text)):
