@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from hillock_desktop.domain.blocks import Block, Kind, Parsed
-from hillock_desktop.formats.blocks import tidy
 from hillock_desktop.formats.clauses import MARKER
+from hillock_desktop.formats.front_matter import front_matter
 from hillock_desktop.formats.runs import Runs, Style
 from hillock_desktop.formats.tables import table_blocks
 from hillock_desktop.formats.text import decode, unwrap
@@ -18,7 +18,6 @@ from hillock_desktop.formats.text import decode, unwrap
 # Indented code is off: people indent prose and sub-clauses far more often than they leave code unfenced.
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).disable("code")
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:#.*\n)*[\w\"' -]+:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
 _TAG = re.compile(r"<([A-Za-z][\w-]*)(\s[^=]*\w\s*>)?")
 _BARE_TAGS = frozenset({"br", "hr", "p", "li", "td", "th", "tr", "wbr"})
 _STYLED = {"strong": "bold", "b": "bold", "s": "struck", "del": "struck", "strike": "struck", "sup": "raised"}
@@ -34,25 +33,12 @@ _TICKS = {"[ ] ": "☐ ", "[x] ": "☒ ", "[X] ": "☒ "}
 
 
 def read_markdown(data: bytes) -> Parsed:
-    text, fields = decode(data), {}
-    if front := _FRONT_MATTER.match(text):
-        text, fields = text[front.end() :], _fields(front[1])
+    text = decode(data)
+    front = front_matter(text)
     # A footnote's definition would otherwise be taken for a link's, and vanish.
-    text = _FOOTNOTE.sub(lambda note: f"\n\n\\[{note[1]}\\] " if note[2] else f"\\[{note[1]}\\]", text)
+    text = _FOOTNOTE.sub(lambda note: f"\n\n\\[{note[1]}\\] " if note[2] else f"\\[{note[1]}\\]", text[front.end :])
     blocks = tuple(_blocks(iter(_PARSER.parse(text))))
-    return Parsed(blocks, title=fields.get("title", ""), scope=fields.get("entity_id") or None)
-
-
-def _fields(front_matter: str) -> dict[str, str]:
-    import yaml
-
-    try:
-        fields = yaml.load(front_matter, yaml.BaseLoader)  # every value stays text: "007" is not 7
-    except yaml.YAMLError:
-        # Titles with a bare colon are common, and a lost `entity_id` would share the file with every scope.
-        fields = {key: value.strip("\"' ") for key, value in re.findall(r"(?m)^(\w+):(.*)$", front_matter)}
-    pairs = fields.items() if isinstance(fields, dict) else ()
-    return {key.lower(): tidy(value) for key, value in pairs if isinstance(value, str)}
+    return Parsed(blocks, title=front.title, scope=front.scope)
 
 
 def _blocks(tokens: Iterator[Token]) -> Iterator[Block]:

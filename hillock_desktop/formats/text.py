@@ -11,6 +11,7 @@ from hillock_desktop.domain.blocks import Block, Kind, Parsed
 from hillock_desktop.domain.errors import UnreadableFile
 from hillock_desktop.formats.blocks import tidy
 from hillock_desktop.formats.clauses import MARKER, STATEMENT, is_title
+from hillock_desktop.formats.front_matter import front_matter
 from hillock_desktop.formats.sentences import OPENERS
 
 # Unicode and what Windows saves. Left to choose among all encodings, a detector reads "Fee £30" as Greek.
@@ -33,7 +34,11 @@ def decode(data: bytes) -> str:
 
 
 def read_text(data: bytes) -> Parsed:
-    return Parsed(tuple(text_blocks(decode(data))))
+    text = decode(data)
+    front = front_matter(text)
+    # Without a scope, fields between two rules are as likely to be a memo's heading, which is content.
+    body = text[front.end :] if front.scope else text
+    return Parsed(tuple(text_blocks(body)), title=front.title, scope=front.scope)
 
 
 def text_blocks(text: str) -> Iterator[Block]:

@@ -153,3 +153,26 @@ def test_a_file_without_text_is_reported(suffix, data):
 def test_headers_of_two_lines():
     assert rows("Part,Mass\n,kg\nBolt,4\n") == [{"Part": "Bolt", "Mass kg": "4"}]
     assert rows("Team,Spend,\n,Plan,Real\nLab,4,5\n") == [{"Team": "Lab", "Spend Plan": "4", "Spend Real": "5"}]
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "entity_id: delta",
+        "entity_id:delta",
+        "\nentity_id: delta",
+        "tags:\n  - a\nEntity-ID: delta",
+        "entity_id:\n  - delta",
+        "title: Fees: 2024\nentity_id: delta",
+    ],
+)
+def test_a_scope_in_front_matter_is_never_lost(name, fields):
+    parsed = read(name, f"---\n{fields}\n---\nDelta owes 9 crowns.".encode())
+    assert parsed.scope == "delta"
+    assert [block.text for block in parsed.blocks] == ["Delta owes 9 crowns."]
+
+
+def test_a_file_that_names_two_scopes_is_refused_rather_than_shared():
+    with pytest.raises(UnreadableFile, match="one scope"):
+        read("a.md", b"---\nentity_id: [delta, echo]\n---\nDelta owes 9 crowns.")
