@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     cli.add_vault_options(parser)
     options, rest = parser.parse_known_args(arguments)
     if rest and not _are_files(rest):
-        return cli.main(arguments, _start_server)
+        return cli.main(rest, _start_server, options)  # so the vault's options may also follow the command
 
     from hillock_desktop.gui.system_libraries import problem
 

@@ -35,7 +35,26 @@ def open_engine(args: argparse.Namespace, *, create: bool = False) -> Iterator[E
     with engine, explained(engine.vault.path):
         if args.passphrase_file and not engine.vault.passphrase:
             raise VaultError(f"{engine.vault.path} is not encrypted. Leave out --passphrase-file and run `passphrase`.")
+        _note_unknown_scopes(args, engine)
         yield engine
+
+
+def _note_unknown_scopes(args: argparse.Namespace, engine: Engine) -> None:
+    """A misspelt scope would otherwise look like a vault that does not know the answer, or start a twin."""
+    from hillock_desktop.domain.scopes import scope_name
+
+    given = getattr(args, "scope", None)
+    if not given:
+        return
+    is_read = isinstance(given, list)
+    known = engine.library.scopes()
+    for name in map(scope_name, given if is_read else [given]):
+        if not name or name in known:
+            continue
+        if twin := next((other for other in known if other.casefold() == name.casefold()), None):
+            tell(f"Capitals count: scope {name} is not the existing scope {twin}.")
+        elif is_read:
+            tell(f"Nothing is in scope {name} yet. Check its spelling.")
 
 
 def unlocked(args: argparse.Namespace, attempt: Callable[[str | None], T]) -> T:

@@ -67,8 +67,11 @@ def add_vault_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def main(argv: Sequence[str], start_server: Callable[..., None] | None = None) -> int:
-    args = build_parser().parse_args(argv, argparse.Namespace(start_server=start_server))
+def main(
+    argv: Sequence[str], start_server: Callable[..., None] | None = None, options: argparse.Namespace | None = None
+) -> int:
+    args = build_parser().parse_args(argv, options)
+    args.start_server = start_server
     try:
         status: int | None = args.run(args)
         sys.stdout.flush()

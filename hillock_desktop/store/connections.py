@@ -63,7 +63,7 @@ def is_encrypted(path: Path) -> bool:
 
 
 def not_a_vault(path: Path) -> VaultError:
-    return VaultError(f"{path} is not a Hillock vault. Name a vault, or a file that does not exist yet.")
+    return VaultError(f"{path} is not a Hillock vault. It was left as it is; check the path.")
 
 
 def in_use(path: Path) -> VaultError:

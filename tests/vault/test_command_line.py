@@ -114,3 +114,18 @@ def test_quick_commands_load_nothing_heavy(arguments):
 def test_the_command_reference_is_current():
     result = subprocess.run([sys.executable, ROOT / "build" / "write_commands.py", "--check"], capture_output=True)
     assert result.returncode == 0, result.stderr.decode()
+
+
+def test_a_misspelt_scope_is_pointed_out(hillock, tmp_path):
+    command = ("ingest", write(tmp_path / "a.txt", "Words."), "--until", "text", "--scope")
+    assert hillock(*command, "acme")[2] == ""
+    assert "Nothing is in scope acne" in hillock("facts", "--scope", "acne")[2]
+    assert "not the existing scope acme" in hillock(*command, "Acme")[2]
+
+
+def test_the_vault_may_be_named_after_the_command(tmp_path):
+    vault = tmp_path / "late.hillock"
+    file = write(tmp_path / "-a.txt", "Words.")
+    command = [*HILLOCK, "ingest", "--vault", vault, "--until", "text", "--", file.name]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+    assert vault.exists()
