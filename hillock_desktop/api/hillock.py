@@ -184,6 +184,8 @@ class Hillock:
         """
         with _one_of(Strategy):
             strategy = Strategy(strategy)
+        if not isinstance(weights, Weights | None):
+            raise BadRequest("Give weights as Weights(relevance, recency, importance, reinforcement).")
         view = self._access.view(scope, all_scopes, _as_of(as_of))
         return self._engine.memory.recall(cue, view, strategy, k, weights=weights or Weights(), depth=depth)
 

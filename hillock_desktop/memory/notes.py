@@ -20,6 +20,12 @@ from hillock_desktop.store.memory_notes import Draft
 _LONGEST_TAG = 100
 # A line that starts in lower case only continues the one before it.
 _NEW_BLOCK = re.compile(r"\n(?![ \t]*[a-z])|\n[ \t]*\n")
+# "what is the wifi password", but not "What is needed is a pump" or "Who is coming: Ann".
+_UNMARKED_QUESTION = re.compile(
+    r"(?:who|what|when|where|why|which|how(?: much| many| long)?) (?:is|are|was|were|do|does|did)"
+    r"(?: (?!(?:is|are|was|were)\b)[\w'’-]+)+",
+    re.IGNORECASE,
+)
 _BULLET = re.compile(r"^[-*•]\s+")
 
 
@@ -29,7 +35,7 @@ def checked_text(text: str) -> str:
     text = storable(text).replace("\r\n", "\n").strip()
     if not WORD.search(text):
         raise BadRequest("The note has no words. Write down what should be remembered.")
-    if all(text[start:end].endswith("?") for start, end in split(text)):
+    if _UNMARKED_QUESTION.fullmatch(text) or all(text[start:end].endswith("?") for start, end in split(text)):
         raise BadRequest("That is a question, and a question is never stored as knowledge. Write it as a statement.")
     return text
 

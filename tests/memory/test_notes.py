@@ -95,3 +95,15 @@ def test_a_note_survives_a_kill_and_the_api_needs_no_qt(tmp_path):
     assert subprocess.run([sys.executable, "-c", script, str(tmp_path / "v")], check=False).returncode == 7
     with Hillock(tmp_path / "v") as reopened:
         assert reopened.get("n1").text == "The gate code is on the fridge."
+
+
+def test_a_question_without_its_mark_is_no_note_either(api):
+    with pytest.raises(BadRequest, match="question"):
+        api.remember("what is the wifi password")
+    for statement in ("What is needed is a new pump", "Who is coming: Ann and Bob"):
+        assert api.remember(statement).text == statement
+
+
+def test_weights_of_the_wrong_kind_are_explained(api):
+    with pytest.raises(BadRequest, match="Weights"):
+        api.recall("pump", weights=[1, 0, 0, 0])
