@@ -12,17 +12,17 @@ from hillock_desktop.answering.reasoning.telling import statement
 from hillock_desktop.domain import dates
 from hillock_desktop.domain.facts import Entity, EntityKind, Fact, Naming
 from hillock_desktop.domain.names import name_key
-from hillock_desktop.domain.predicates import BORN_IN, BORN_ON, DIED_IN, DIED_ON, IS, PREDICATES
+from hillock_desktop.domain.predicates import BORN_IN, BORN_ON, DIED_IN, DIED_ON, FOUNDED_ON, IS, LOCATED_IN, PREDICATES
 from hillock_desktop.domain.replies import Reply
 from hillock_desktop.extraction.lexicon import OFFICES, words
 from hillock_desktop.store import mentions, openings, passages
 from hillock_desktop.store.graph import Graph
 
 _ABOUT_A_DESCRIPTION = re.compile(
-    r"(?:when|where|(?:in )?wh(?:at|ich) \w+) (?:is|was|did) the (.+)§.* (?:born|die|based)\b"
+    r"(?:when|where|(?:in )?wh(?:at|ich) \w+) (?:is|was|did) the (.+)§.* (?:born|die|based|located|founded|established)\b"
 )
 _RELATES = words("of that who whom which whose by")
-_OWN_PARTICULARS = (BORN_IN, BORN_ON, DIED_IN, DIED_ON, "based in")
+_OWN_PARTICULARS = (BORN_IN, BORN_ON, DIED_IN, DIED_ON, "based in", LOCATED_IN, FOUNDED_ON)
 _OFFICES = OFFICES - {"head", "chief"} | {"executive"}
 _NEAR_SYNONYMS = (
     {"founded by", "created by", "invented by", "designed by", "made by", "written by", "composed by"},
@@ -86,7 +86,7 @@ def objection(graph: Graph, question: str, reply: Reply, link: Link | None, enti
     )
 
 
-def _around(graph: Graph, reply: Reply) -> dict[int, str]:
+def around(graph: Graph, reply: Reply) -> dict[int, str]:
     """The sentences of the cited passage."""
     found = passages.load(graph.vault, openings.passages_holding(graph.vault, reply.citations[0].sentence_ids))
     return {sentence.id: sentence.text for passage in found for sentence in passage.sentences}
@@ -94,7 +94,7 @@ def _around(graph: Graph, reply: Reply) -> dict[int, str]:
 
 def _unfounded(graph: Graph, question: str, reply: Reply) -> str | None:
     """ "Why did she cancel?" takes it that she did. The sentence that says so may stand beside the cited one."""
-    texts = _around(graph, reply)
+    texts = around(graph, reply)
     about = [fact for fact in graph.of_sentences(texts) if asserting.is_asked(fact, question)]
     return asserting.objection(question, about, " ".join(texts[fact.sentence_id] for fact in about))
 
@@ -108,7 +108,7 @@ def swapped(graph: Graph, skeleton: Skeleton, reply: Reply) -> str | None:
         # The reader may have strayed to a neighbour of the sentence that has the verb.
         has_verb = any(verb.root in english.roots(reply.citations[0].quote) for verb in link.verbs)
         facts = (
-            cited if has_verb or any(map(link.starts_at_subject, cited)) else graph.of_sentences(_around(graph, reply))
+            cited if has_verb or any(map(link.starts_at_subject, cited)) else graph.of_sentences(around(graph, reply))
         )
         own = [
             fact for fact in facts if link.starts_at_subject(fact) and entity.id in (fact.subject_id, fact.object_id)
@@ -153,6 +153,7 @@ def off_focus(graph: Graph, asked: Focus, reply: Reply) -> str | None:
     is_no_place = kinds in ({EntityKind.PERSON}, {EntityKind.ORGANISATION}) or all(
         map(values.is_nationality, answer.split())
     )
+    is_no_place |= asked.kind != "state" and values.is_country(answer)
     if asked.kind in ("city", "town", "state", "county") and is_no_place and asked.kind not in evidence.quote.lower():
         return f"The closest passage names no {asked.kind} for that."
     if asked.is_nested and asked.tail and asked.tail.isdisjoint(english.roots(f"{evidence.section} {reply.text}")):

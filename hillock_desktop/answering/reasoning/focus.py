@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from hillock_desktop.answering.reasoning import english
+from hillock_desktop.answering.reasoning import english, values
 from hillock_desktop.answering.reasoning.links import is_plain_word
 from hillock_desktop.answering.reasoning.skeleton import Skeleton
 from hillock_desktop.extraction.lexicon import PREPOSITIONS, words
@@ -12,7 +12,7 @@ from hillock_desktop.extraction.lexicon import PREPOSITIONS, words
 _ASKING = words("what which who whom where when how")
 _OPENS_A_CLAUSE = words("that who which ,")
 _CLAUSE = re.compile(r"\b(?:the|an?) (?:\S+ ){1,5}?(?:that|who|which|whom|whose|(?:of|after|in|for) which) ")
-_INDEFINITE = re.compile(r"§.* (?:an?|this) [a-z\d]")
+_INDEFINITE = re.compile(r"§.* (?:(?:an?|this) [a-z\d]|the [a-z]+ [a-z]+ed by$)")
 _EMPTY_NOUNS = words("name type kind sort else other")
 
 
@@ -38,7 +38,8 @@ def focus(skeleton: Skeleton) -> Focus | None:
     tail = english.roots(" ".join((*leading, kind))) if leading else set()
     body = " ".join(tokens[at + 1 :] if is_fronted else tokens[:at])
     has_clause = bool(_CLAUSE.search(body))
-    is_nested = "§" in body and (has_clause or (not is_fronted and bool(_INDEFINITE.search(body))))
+    anchors = [name for name in skeleton.names if not name.text.islower() and not values.is_nationality(name.text)]
+    is_nested = bool(anchors) and "§" in body and (has_clause or (not is_fronted and bool(_INDEFINITE.search(body))))
     return Focus(kind, frozenset(tail), is_nested, has_clause or not is_fronted)
 
 

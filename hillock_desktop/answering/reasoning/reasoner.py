@@ -183,14 +183,18 @@ class _Case:
         return not isinstance(reached, Gap) and any(name_key(n.text) == name_key(reply.answer or "") for n in reached)
 
     def _misses_the_link(self, described: Description, reply: Reply) -> bool:
-        """Asked about "the founder of X", a reader readily answers about X itself."""
-        link = described.term.links[-1]
-        if not link.hops or english.roots(link.question) & english.roots(reply.citations[0].quote):
+        """Asked about "the founder of X" or "the firm that bought X", a reader readily answers about X itself."""
+        link, graph = described.term.links[-1], self._walker.graph
+        is_clause = bool(link.verbs) and not link.role
+        if not (link.hops or is_clause):
+            return False
+        wanted = {verb.root for verb in link.verbs} if is_clause else english.roots(link.question)
+        if wanted & english.roots(" ".join(checks.around(graph, reply).values()) if is_clause else reply.text):
             return False
         found = self._walker.follow(described.term, read=False)
         if isinstance(found, Gap) or not all(map(_is_named, found)):
-            return False
-        return not any(checks.is_about(self._walker.graph, reply, node.text, node.entity) for node in found)
+            return is_clause and not described.term.name.text.islower()
+        return not any(checks.is_about(graph, reply, node.text, node.entity) for node in found)
 
     def _through(self, described: Description, *, read: bool = True) -> Reply | None:
         """Finds what the description stands for, and asks the rest of the question about that."""
