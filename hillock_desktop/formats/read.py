@@ -60,7 +60,9 @@ def parse(name: str, data: bytes, password: str | None, ocr: bool) -> Parsed:
     except (HillockError, MemoryError, ImportError):
         raise
     except Exception as error:  # a library's own message may quote the document, so it is not passed on
-        raise UnreadableFile(f"The file is damaged, or is not a {suffix[1:].upper()} file.") from error
+        raise UnreadableFile(
+            f"The file is damaged, or is not the {suffix[1:].upper()} file that its name says."
+        ) from error
     if not parsed.ocr_pages and not any(block.text for block in parsed.blocks):
         raise UnreadableFile("No text was found in the file.")
     return parsed

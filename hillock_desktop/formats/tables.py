@@ -21,6 +21,8 @@ _FIGURE = re.compile(r"[-+−(]?\s?[$£€¥]?\s?[-−(]?\d[\d.,/:'’ -]*\s?[%)
 _NO_VALUE = re.compile(r"(?i)\W*|#?n/?a|none|null|nan|nil|tb[acd]|unknown|pending")
 _UNIT = re.compile(r"[(\[].{1,12}[)\]]|[^\d\s]{1,5}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_DIGIT = re.compile(r"\d")
+_RECORD_ROWS = 30
 
 
 class Spanned(str):
@@ -88,6 +90,9 @@ def _one_table(grid: list[list[str]], places: list[str], header_rows: int | None
     if max(sizes, default=0) < 2:
         return _single_column(grid, places, numbered or bool(header_rows))
     first = _preamble(grid, sizes) if header_rows is None else 0
+    # One stray word among a sheet's figures is a typing slip.
+    if header_rows is None and _is_record(grid[first:], least=2 if numbered else 1):
+        header_rows = 0
     if numbered and len(grid) > first + 2:
         grid[first] = _spread(*grid[first : first + 3])
     body = first + (_header_depth(grid[first : first + 6]) if header_rows is None else header_rows)
@@ -163,6 +168,19 @@ def _spread(top: list[str], names: list[str], values: list[str]) -> list[str]:
 
 def _is_units(row: list[str]) -> bool:
     return not row[0] and all(_UNIT.fullmatch(row[at]) for at in _filled(row))
+
+
+def _is_record(grid: list[list[str]], least: int) -> bool:
+    """Whether two columns are labels and their values: under a column's name, figures and words would not mix."""
+    if len(grid) > _RECORD_ROWS:
+        return False
+    pairs = [[row[at] for at in _filled(row)] for row in grid]
+    if len(pairs[0]) != 2 or any(len(pair) > 2 or _DIGIT.search(pair[0]) for pair in pairs if pair):
+        return False
+    values = [pair[1] for pair in pairs[1:] if len(pair) == 2 and not _NO_VALUE.fullmatch(pair[1])]
+    figures = sum(_DIGIT.search(value) is not None and len(value) < 25 for value in values)
+    words = sum(_DIGIT.search(value) is None for value in values)
+    return min(figures, words) >= max(least, len(values) / 5)
 
 
 def _header_depth(grid: list[list[str]]) -> int:

@@ -143,3 +143,20 @@ def test_a_sheet_with_a_title_merged_column_names_and_an_unsaved_formula():
 )
 def test_values_read_as_the_sheet_shows_them(value, pattern, text):
     assert shown(value, pattern) == text
+
+
+@pytest.mark.parametrize(
+    ("rows", "bold_labels", "has_header"),
+    [
+        ([("Client", "Orla Textiles"), ("Fee", "£8,200"), ("Manager", "Ian Frost")], False, False),
+        ([("Client", "Orla Textiles"), ("Manager", "Ian Frost")], True, False),
+        ([("Client", "Fee"), ("Orla", "£8,200"), ("Bolt", "n/a"), ("Cole", "£90")], False, True),
+    ],
+)
+def test_a_table_of_labels_and_values_has_no_header(rows, bold_labels, has_header):
+    document, saved = docx.Document(), io.BytesIO()
+    for row, (label, value) in zip(document.add_table(len(rows), 2).rows, rows, strict=True):
+        row.cells[0].paragraphs[0].add_run(label).bold = bold_labels
+        row.cells[1].text = value
+    document.save(saved)
+    assert (read("a.docx", saved.getvalue()).blocks[0].kind is Kind.HEADER) == has_header

@@ -192,7 +192,16 @@ class _Reader:
         self._asides += [block for block in held if block.kind is Kind.ASIDE]
         marked = [*(switch(row, "trPr/tblHeader") for row in rows), False].index(False)
         changed = [b for b in held if b.marks and b.kind is not Kind.ASIDE]
-        return [_with_marks(block, changed) for block in table_blocks(grid, marked if 0 < marked < len(rows) else None)]
+        bold = [[any(block.bold for block in blocks) for _, blocks in row] for row in cells]
+        header_rows = marked if 0 < marked < len(rows) else _bold_header(bold)
+        return [_with_marks(block, changed) for block in table_blocks(grid, header_rows)]
+
+
+def _bold_header(bold: list[list[bool]]) -> int | None:
+    """Two columns may be labels down the side or have names on top, and bold type tells which."""
+    if all(row == [True, False] for row in bold):
+        return 0
+    return 1 if bold[:2] == [[True, True], [False, False]] else None
 
 
 def _with_marks(row: Block, changed: list[Block]) -> Block:
