@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def register(subparsers: Subparsers) -> None:
     remember = subparsers.add_parser("remember", help="store a note, which can be asked at once")
-    remember.add_argument("text", metavar="TEXT", help="the note, or - to read it from standard input")
+    remember.add_argument("text", nargs="+", metavar="TEXT", help="the note, or - to read it from standard input")
     remember.add_argument("--scope", default="", metavar="S", help="the client, project or case (default: shared)")
     _add_details(remember, "when it happened, or began to hold (default: a date in the text, or now)")
     remember.set_defaults(run=run_remember)
@@ -68,7 +68,8 @@ def run_remember(args: argparse.Namespace) -> None:
     time = None if args.time is None else dates.parse(args.time)
     links = parse_links(args.caused_by, args.follows, args.relates_to)
     with open_engine(args, create=True) as engine:
-        note = engine.memory.remember(_text(args.text), args.scope, time, args.importance, args.tag or (), links)
+        text = _text(" ".join(args.text))
+        note = engine.memory.remember(text, args.scope, time, args.importance, args.tag or (), links)
         _report(engine, args, note, f"Remembered as {note.id}" + (f", in scope {note.scope}." if note.scope else "."))
 
 

@@ -52,3 +52,8 @@ def test_mistakes_get_one_line(hillock, engine):
         status, _, error = hillock(*arguments)
         assert (status, error.count("\n"), "nexpected" in error) == (1, 1, False), arguments
     assert len(lines(hillock("notes", "--json"))) == 1
+
+
+def test_a_note_needs_no_quotation_marks(hillock):
+    assert hillock("remember", "The", "van", "is", "blue.", "--no-facts")[0] == 0
+    assert "The van is blue." in hillock("notes")[1]

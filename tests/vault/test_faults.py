@@ -97,11 +97,12 @@ def test_an_erasure_that_is_killed_finishes_at_the_next_opening(tmp_path, folder
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
-def test_ctrl_c_blames_no_file(tmp_path):
+def test_ctrl_c_blames_no_file(tmp_path, request):
     command = [*HILLOCK, "--vault", tmp_path / "v", "ingest", write(tmp_path / "a.md", prose("*slow*", 30_000))]
     # A shell's background job ignores Ctrl+C, and so would its children.
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     program = psutil.Popen(command, start_new_session=True, preexec_fn=heed, stderr=subprocess.PIPE, text=True)
+    request.addfinalizer(lambda: program.poll() is None and program.kill())
     while program.poll() is None and not any(child.cpu_times().user > 0.3 for child in program.children()):
         time.sleep(0.02)
     os.killpg(program.pid, signal.SIGINT)  # as a terminal does, to the parser too
