@@ -39,7 +39,7 @@ class Bench:
                 self._outputs |= pickle.load(file)
         for model, method in ((self.models.judge, "reply"), (self.models.judge, "choose")):
             setattr(model, method, self._remembered(getattr(model, method), lambda *args: repr(args)))
-        for name in ("reranker", "reader"):
+        for name in ("reranker", "reader", "entailment"):
             model = getattr(self.models, name)
             model.run_encoded = self._remembered(
                 model.run_encoded, lambda coded, name=name: (name, hash(tuple(coded.ids)))

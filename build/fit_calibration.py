@@ -26,25 +26,26 @@ from hillock_desktop.domain.questions import Wants, tidied  # noqa: E402
 from hillock_desktop.verification import verifier  # noqa: E402
 from hillock_desktop.verification.calibration import Estimator, estimators  # noqa: E402
 
-# How many questions to take of each suite, and the weight of each. Real use looks most like the last two.
+# How many questions to take of each suite, and the weight of each. Real use looks most like the last two, and
+# only wiki has trick questions.
 SUITES = {
-    "wiki": (800, 1),
+    "wiki": (800, 2),
     "articles": (400, 1),
     "papers": (300, 0.7),
     "yesno": (400, 1),
-    "fit": (400, 3),
-    "office": (400, 3),
+    "fit": (400, 2),
+    "office": (400, 2),
 }
 STAGES = ("read", "judged", "verdict")
-RIDGE = 20
+RIDGE = 40
 # Signals that may only lower a confidence, or only raise it. Left free, some take the opposite sign from a quirk of one
 # suite: trick questions, for one, repeat the passage's words more faithfully than honest ones do.
 AGAINST = """absent rarest_absent unknown_words farthest_absent absent_distance names_absent numbers_absent
     names_elsewhere other_year negation_asked type_mismatch lower_case_name money_mismatch counted_absent echo behind
     retrieval_behind judge_unanswerable rival silent sentence_silent hedged percent_mismatch head_absent
-    head_distance""".split()  # noqa: SIM905
+    head_distance contradicted verb_absent verb_distance one_word_swapped opposite_prefix""".split()  # noqa: SIM905
 FOR = """rerank ahead bm25 cosine max_sim covered sentence_covered near_covered beside_covered sentence_rerank margin
-    share is_picked_cell label_asked judge_agrees judge_answer seconded lead sentence_lead""".split()  # noqa: SIM905
+    share is_picked_cell label_asked judge_agrees judge_answer seconded lead sentence_lead entailed""".split()  # noqa: SIM905
 
 
 def attempts(finder: Finder, text: str, stage: str) -> list[verifier.Attempt]:

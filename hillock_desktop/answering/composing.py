@@ -11,6 +11,7 @@ from hillock_desktop.domain.facts import Mention, substituted
 from hillock_desktop.domain.replies import Citation, Reply, Status
 from hillock_desktop.domain.words import content_words
 from hillock_desktop.store import passages, references
+from hillock_desktop.store.terms import keys
 from hillock_desktop.store.vault import Vault
 from hillock_desktop.verification.verifier import Attempt
 
@@ -54,13 +55,18 @@ class Composer:
         answer, column = row.text[span[0] : span[1]], piece.cell.column if piece.cell else ""
         if attempt.verdict or not piece.cell:
             return _answered(answer, row.spelled_out, citations)
-        label = row.cells[0].text
+        asked = keys(attempt.candidate.question.ask)
+        label = max(
+            (cell.text for cell in row.cells if cell is not piece.cell),
+            key=lambda text: bool(keys(text)) and keys(text) <= asked,
+            default="",
+        )
         if figure := figures.read(answer):
             answer = str(figure) if figure.amount < 0 else answer
             own = [(passage, s) for s in passage.context if s.kind is Kind.UNIT]
             groups = " ".join(s.text for s in frame if s.kind is Kind.GROUP)
             for holder, line in own or self._standing_scale(passage):
-                if whole := figures.scaled(figure, line.text, f"{groups} {label} {column}"):
+                if whole := figures.scaled(figure, line.text, f"{groups} {row.cells[0].text} {column}"):
                     answer = str(whole)
                     citations.append(cite(document, holder, [line], role="scale"))
         text = (

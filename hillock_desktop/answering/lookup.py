@@ -15,10 +15,10 @@ from hillock_desktop.models.runtime import Models
 from hillock_desktop.retrieval.vectors import VectorIndex
 from hillock_desktop.store import edits
 from hillock_desktop.store.vault import Vault
-from hillock_desktop.verification.signals import has_number
-from hillock_desktop.verification.verifier import Attempt, agreement
+from hillock_desktop.verification.verifier import Attempt, disagree
 
-THRESHOLD = 0.55  # the least confidence at which an answer is given
+THRESHOLD = 0.5  # the least confidence at which an answer is given
+RIVAL_THRESHOLD = 0.25  # and at which another document's different answer is shown beside it
 CLOSEST = 3
 
 
@@ -48,14 +48,6 @@ class Lookup:
             or ask(question)
         )
 
-    def findings(self, question: str, view: View) -> list[Finding]:
-        """Best first, without those that are objected to."""
-        return [
-            found
-            for found in self._findings(self._finder.inquire(question, view).attempts, view)
-            if not found.objection
-        ]
-
     def _single(self, question: str, view: View) -> Reply:
         inquiry = self._finder.inquire(question, view)
         return replace(self._decide(inquiry), read_as=inquiry.corrected, trace=tuple(inquiry.trace))
@@ -63,10 +55,9 @@ class Lookup:
     def _decide(self, inquiry: Inquiry) -> Reply:
         if not inquiry.attempts:
             return refusal(self._why_nothing(inquiry), closest(inquiry))
-        found = self._findings(
-            [attempt for attempt in inquiry.attempts if attempt.confidence >= THRESHOLD], inquiry.view
-        )
-        if standing := [finding for finding in found if not finding.objection]:
+        found = self._findings([attempt for attempt in inquiry.attempts if attempt.confidence >= least], inquiry.view)
+        standing = [finding for finding in found if not finding.objection]
+        if standing and standing[0].attempt.confidence >= THRESHOLD:
             return _conflict(standing) or standing[0].reply
         best = inquiry.attempts[0]
         reason = found[0].objection if found else objections.objection(self._vault, best)
@@ -109,15 +100,9 @@ def _body(passage: Passage) -> Sequence[Sentence]:
 
 
 def _conflict(findings: Sequence[Finding]) -> Reply | None:
-    """Two documents that each state the whole of what was asked, and give different figures, dates or verdicts."""
-    sides: list[Finding] = []
-    for finding in findings:
-        attempt = finding.attempt
-        is_single_valued = attempt.verdict or has_number(attempt.answer)
-        if not is_single_valued or attempt.signals["near_covered"] < 0.9:
-            if not sides:
-                return None
-        elif all(_differ(finding, side) for side in sides):
+    sides = list(findings[:1])
+    for finding in findings[1:]:
+        if all(disagree(finding.attempt, side.attempt) for side in sides):
             sides.append(finding)
     if len(sides) < 2:
         return None
@@ -129,9 +114,3 @@ def _conflict(findings: Sequence[Finding]) -> Reply | None:
         min(reply.confidence for reply in replies),
         tuple(replace(c, role=c.role or reply.answer or "") for reply in replies for c in reply.citations),
     )
-
-
-def _differ(first: Finding, second: Finding) -> bool:
-    one, other = first.reply, second.reply
-    is_same_source = one.citations[0].document_id == other.citations[0].document_id
-    return not is_same_source and one.answer != other.answer and agreement(one.answer or "", other.answer or "") < 1

@@ -27,7 +27,12 @@ def objection(vault: Vault, attempt: Attempt) -> str | None:
         return f"No document mentions “{names[0]}”."
     asked = content_words(question.ask)
     for word in unknown:
-        is_term_of_art = word.is_strange and len(word.text) > SHORTEST_TERM and word.text in asked
+        is_term_of_art = (
+            word.is_strange
+            and len(word.text) > SHORTEST_TERM
+            and word.text in asked
+            and not word.text.endswith(("ed", "ing", "ly"))
+        )
         if is_term_of_art and not process.extractOne(
             word.text, content_words(reading.text), scorer=fuzz.ratio, score_cutoff=75
         ):

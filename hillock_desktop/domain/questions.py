@@ -38,6 +38,9 @@ _WANTS = (
     (Wants.PLACE, r"(?:^|, )(?:\w+ )?where\b|\bwhere\W*$"),
     (Wants.REASON, r"(?:^|, )why\b"),
 )
+_INVERTED = re.compile(
+    rf"\b(?i:(?:do|does|did)|(?P<verb>{AUXILIARY})) (?P<subject>(?:(?:the|an?|my|our|your) )?\S+(?: [A-Z\d]\S*)*) "
+)
 _COURTESY = re.compile(
     r"(?i)^(?:(?:hi|hey|hello|ok|okay|so|please|thanks)\b[,.! ]+)*"
     rf"(?:(?:(?:can|could|would) you )?(?:please )?(?:tell|remind|show) me,? "
@@ -78,6 +81,11 @@ class Question:
         if self.is_keywords:
             text = f"What is the {text.removeprefix('the ')}"
         return f"{text[:1].upper()}{text[1:]}?"
+
+    @property
+    def as_statement(self) -> str:
+        """What "yes" would claim, in rough English, which is good enough to be compared with evidence."""
+        return _INVERTED.sub(r"\g<subject> \g<verb> ", self.ask.rstrip("?.! "), count=1) + "."
 
 
 def tidied(typed: str) -> str:

@@ -9,7 +9,7 @@ from hillock_desktop.domain.blocks import Kind
 from hillock_desktop.domain.documents import Sentence
 from hillock_desktop.domain.numbers import NUMBER_WORDS, in_digits
 from hillock_desktop.domain.questions import NEGATION, YEAR, Question, Wants
-from hillock_desktop.domain.words import WORD, content_matches
+from hillock_desktop.domain.words import WORD, content_matches, content_words
 from hillock_desktop.store.terms import key, keys
 from hillock_desktop.verification.reading import Reading
 
@@ -26,6 +26,8 @@ _SHARE_ASKED = re.compile(
     r"(?i)%|\b(?:percent\w*|share|rate|margin|proportion|portion|fraction|stake|how (?:much|big))\b"
 )
 _TOPIC = re.compile(r"(?i)\bwhat(?:'s| is| was| are| were) (?:[\w'&-]+ ){0,4}?(\w+)(?: (?:of|for|in|at|on|under)\b|\?)")
+_VERB = re.compile(r"\b(?:[Ww]ho (?P<active>[a-z]+)|(?P<last>[a-z]{3,}ed)\b)")
+_NEGATING_PREFIXES = ("a", "un", "in", "im", "non", "dis", "de", "ir", "il", "anti")
 _HEDGE = re.compile(r"(?i)\b(?:may|might|could|would|if|unless|claim\w*|alleg\w+|reportedly|propos\w+)\b")
 
 
@@ -68,6 +70,7 @@ def whole_text(reading: Reading) -> str:
 def missing_numbers(question: Question, reading: Reading) -> list[str]:
     """The question's years, codes and ordinals that the passage lacks. A small count is often put another way."""
     exact = [number for number in question.numbers if not (number.isdigit() and in_digits(number))]
+    exact = [number for number in exact if not number.endswith("00s")]  # a century has many names
     exact += re.findall(r"\b[IVX]{2,}\b", question.ask)
     if not exact or question.wants is Wants.YES_NO:  # another number may be the very reason for a "no"
         return []
@@ -99,6 +102,9 @@ def of_sentence(question: Question, words: Sequence[Word], reading: Reading, sen
     text = reading.around(sentence)
     own = keys(text) | _abbreviations(words, text)
     near = own | keys(" ".join((reading.text[: reading.skip], reading.document.title, *reading.passage.headings)))
+    swapped = [word for word in words if word.key not in near]
+    action = _VERB.search(question.ask)
+    verb = next((word for word in words if action and word.text == (action["active"] or action["last"]).lower()), None)
     years, asked_years = set(YEAR.findall(text)), set(question.years)
     negated, asked_negated = bool(NEGATION.search(text)), bool(NEGATION.search(question.ask))
     return {
@@ -108,6 +114,10 @@ def of_sentence(question: Question, words: Sequence[Word], reading: Reading, sen
         "other_year": bool(asked_years and years and not asked_years & years),
         "negation_asked": asked_negated and not negated,
         "negation_stated": negated and not asked_negated,
+        "verb_absent": verb is not None and verb.key not in own,
+        "verb_distance": 1 - verb.closeness if verb else 0.4,
+        "one_word_swapped": len(swapped) == 1 and len(words) > 2,
+        "opposite_prefix": any(_is_opposite(word.text, other) for word in swapped for other in content_words(text)),
         "hedged": bool(_HEDGE.search(text)),
         "sentence_length": math.log(len(text) + 1),
     }
@@ -149,6 +159,11 @@ def of_answer(question: Question, words: Sequence[Word], reading: Reading, start
         "is_picked_cell": reading.cell is not None and reading.cell[0] < end and start < reading.cell[1],
         "label_asked": len(label & asked) / len(label) if label else 0.0,
     }
+
+
+def _is_opposite(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return len(short) > 4 and long.endswith(short) and long[: -len(short)] in _NEGATING_PREFIXES
 
 
 def _abbreviations(words: Sequence[Word], text: str) -> set[str]:

@@ -22,6 +22,7 @@ SURE = 0.92
 SETTLED = 0.7  # a yes or no this sure needs no second passage
 HOPELESS = 0.04
 PASSAGES_JUDGED = 2
+_THE_ONE = re.compile(r"(?i)(?:who|where)(?: is|'s) (?:the|our|my) ")
 _TICKED = re.compile(r"(?i)(?P<yes>\byes ?☒ ?no ?☐|☒ ?yes ?☐ ?no\b)|\byes ?☐ ?no ?☒|☐ ?yes ?☒ ?no\b")
 
 # Close to the wordings that Flan-T5 was tuned on.
@@ -94,7 +95,7 @@ class Verifier:
             found.append((own, True))
         for judged, is_judges in found:
             same = [other for other in others if agreement(other.answer, judged.answer) >= 0.5]
-            rivals = [other.confidence for other in others if other not in same]
+            rivals = [other.confidence for other in others if other not in same and not disagree(other, judged)]
             judged.signals = judged.signals | {
                 "is_judges": is_judges,
                 "judge_agrees": agreed,
@@ -125,6 +126,7 @@ class Verifier:
             yes = narrow_yes = 0.0 if ticked["yes"] else -6.0
             no, narrow_no, silent, narrow_silent = -6.0 - yes, -6.0 - yes, -4.0, -4.0
         shared = self._shared_signals(candidate, sentence) | {"silent": silent, "sentence_silent": narrow_silent}
+        contradicted, entailed, _ = map(float, self._models.entailment.judge([(narrow, question.as_statement)])[0])
         return [
             Attempt(
                 candidate,
@@ -134,6 +136,8 @@ class Verifier:
                 shared
                 | {
                     "is_yes": sign > 0,
+                    "entailed": entailed if sign > 0 else contradicted,
+                    "contradicted": contradicted if sign > 0 else entailed,
                     "lead": sign * (yes - no),
                     "sentence_lead": sign * (narrow_yes - narrow_no),
                     "negation_against": sign * shared["negation_stated"],
@@ -199,12 +203,24 @@ class Verifier:
         return candidate.signals | found | {"sentence_rerank": rerank}
 
 
+def disagree(one: Attempt, other: Attempt) -> bool:
+    """Two documents that each state the whole of what was asked, and give different values where only one can hold."""
+    question = one.candidate.question
+    is_unique = question.wants in (Wants.PLACE, Wants.PERSON) and _THE_ONE.match(question.ask)
+    return (
+        one.candidate.reading.document.id != other.candidate.reading.document.id
+        and all(each.signals["near_covered"] >= 0.9 for each in (one, other))
+        and all(each.verdict or signals.has_number(each.answer) or is_unique for each in (one, other))
+        and agreement(one.answer, other.answer) < 1
+    )
+
+
 def _deserves_judging(attempt: Attempt, rank: int, best: Attempt | None) -> bool:
     if attempt.confidence < HOPELESS:
         return False
     if best is None:
         return True
-    if _may_disagree(attempt.candidate, best.candidate) and attempt.confidence > 0.3:
+    if disagree(attempt, best):
         return True
     return rank < PASSAGES_JUDGED and best.confidence < 0.5 + attempt.confidence / 2
 
