@@ -44,9 +44,8 @@ def main() -> None:
                     for texts in (answerable, off_topic)
                 )
                 took = statistics.median(engine.ask(text).elapsed_ms for text in refused)
-                print(
-                    f"| {suite} | {len(lost) / len(answerable):.1%} | {len(refused) / len(off_topic):.0%} | {took:.1f} |"
-                )
+                shares = f"{len(lost) / len(answerable):.1%} | {len(refused) / len(off_topic):.0%}"
+                print(f"| {suite} | {shares} | {took:.1f} |")
                 stored = passages.vectors(engine.vault, range(1, 1200)).values()
         codes = [from_blob(both.words, COMPACT_WORDS) for both in stored if both.words][:1000]
         question = encode(bench.models, "How many days does the tenant have to repair storm damage?").word_vectors

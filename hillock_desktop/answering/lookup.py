@@ -55,7 +55,9 @@ class Lookup:
     def _decide(self, inquiry: Inquiry) -> Reply:
         if not inquiry.attempts:
             return refusal(self._why_nothing(inquiry), closest(inquiry))
-        found = self._findings([attempt for attempt in inquiry.attempts if attempt.confidence >= least], inquiry.view)
+        found = self._findings(
+            [attempt for attempt in inquiry.attempts if attempt.confidence >= RIVAL_THRESHOLD], inquiry.view
+        )
         standing = [finding for finding in found if not finding.objection]
         if standing and standing[0].attempt.confidence >= THRESHOLD:
             return _conflict(standing) or standing[0].reply

@@ -50,6 +50,5 @@ def openings(vault: Vault, document_ids: Iterable[int]) -> dict[int, str]:
 def owners(vault: Vault, passage_ids: Iterable[int]) -> dict[int, int]:
     """The document of each passage."""
     source = "passages WHERE id IN (SELECT value FROM json_each(?))"
-    return {
-        number: owner for number, owner in select_rows(vault.db, "id, document_id", source, (id_list(passage_ids),))
-    }
+    rows = select_rows(vault.db, "id, document_id", source, (id_list(passage_ids),))
+    return {row[0]: row[1] for row in rows}

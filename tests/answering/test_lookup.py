@@ -17,7 +17,8 @@ The berth holder pays a rent of 310 euros each month. The deposit is 900 euros.
 
 ## 2. Use
 
-The berth holder must not live aboard the boat. The berth holder may keep a dinghy at the berth, provided that it is tied up.
+The berth holder must not live aboard the boat. The berth holder may keep a dinghy at the berth,
+provided that it is tied up.
 
 ## 3. Termination
 
