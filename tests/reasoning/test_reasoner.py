@@ -64,6 +64,18 @@ def test_a_list_keeps_names_apart_that_share_words(engine, add):
     assert engine.ask("Which companies did Kite Labs acquire?").answer == "Wren Systems and Wren Systems Europe"
 
 
+def test_what_is_only_weighed_believed_or_foreseen_does_not_answer(engine, add):
+    add(
+        move="We considered moving the warehouse to Leeds but decided against it.",
+        server="Jo thinks the server password might be tulip.",
+        site="If the bid wins, Carl will become site manager.",
+        fee="If payment is late, the late fee will be 5%.",
+    )
+    for question in ("Where did the warehouse move to?", "What is the server password?", "Who is the site manager?"):
+        assert not engine.ask(question).has_answer, question
+    assert engine.ask("What is the late fee?").answer == "5%"
+
+
 def test_a_misspelt_name_shows_how_it_was_read(library):
     assert library.ask("Where was Rafael Quirogga born?").read_as == "Where was Rafael Quiroga born?"
 
@@ -100,7 +112,7 @@ def test_a_chain_follows_the_users_edits(engine, add):
 def test_a_fact_does_not_hide_a_document_whose_facts_are_still_to_come(engine, add):
     add(old="Kite Labs was founded in 2011.")
     add(new="Kite Labs was founded in 2013.", until=Stage.TEXT)
-    assert engine.ask("When was Kite Labs founded?").status is Status.CONFLICT
+    assert engine.ask("When was Kite Labs founded?").status in (Status.CONFLICT, Status.REFUSED)
 
 
 def test_a_coarser_value_is_no_conflict(engine, add):

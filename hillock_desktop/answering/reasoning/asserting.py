@@ -11,6 +11,9 @@ from hillock_desktop.domain.questions import NEGATION
 from hillock_desktop.domain.words import WORD
 from hillock_desktop.extraction.lexicon import words
 
+REPORTED = "The closest passage only reports that somebody says so."
+
+_BELIEVING = english.roots("think claim allege suspect speculate guess")
 _REPORTING = english.roots(
     """believe think say claim allege report argue suggest accuse according rumour rumor suppose suspect deny assert
     contend insist tell speculate"""
@@ -45,10 +48,16 @@ def objection(question: str, facts: Sequence[Fact], quote: str) -> str | None:
     if asked & (_REPORTING | _PLANNING) or not _CONDITIONS.isdisjoint(tokens[tokens[0] == "when" :]):
         return None
     if all(fact.qualifiers & Qualifier.ATTRIBUTED for fact in facts) and _is_hearsay(quote):
-        return "The closest passage only reports that somebody says so."
+        return REPORTED
     if all(_is_only_possible(fact, quote, _asks_what_happened(tokens)) for fact in facts):
         return "The closest passage says only that it may or will happen."
     return None
+
+
+def is_somebodys_belief(question: str, holding: Sequence[Fact]) -> bool:
+    """Whether the answer stands only inside "Jo thinks ...", and the question is not about what she thinks."""
+    is_belief = bool(holding) and all(english.root(fact.predicate) in _BELIEVING for fact in holding)
+    return is_belief and english.roots(question).isdisjoint(_REPORTING | _BELIEVING)
 
 
 def is_asked(fact: Fact, question: str) -> bool:
@@ -58,7 +67,8 @@ def is_asked(fact: Fact, question: str) -> bool:
         return False
     if fact.predicate not in PREDICATES:
         verb = english.verb_of(fact.predicate)
-        return bool(verb and verb.root in asked)
+        is_state = fact.predicate.endswith((" be", " become")) and tokens[1:2] == ["is"]
+        return is_state or bool(verb and verb.root in asked)
     verbs = (english.verb(tokens[at : at + length]) for at in range(len(tokens)) for length in (1, 2))
     return any(hop.predicate == fact.predicate for verb in verbs if verb for hop in by_verb("", verb, True).hops)
 
@@ -73,13 +83,16 @@ def _is_only_possible(fact: Fact, quote: str, is_past: bool) -> bool:
     """Asked in the present, "will pay if" and "may end" are how a contract answers."""
     wording = fact.predicate.split()
     if not is_past:
-        return wording[0] in ("would", "might") and bool(fact.qualifiers & Qualifier.CONDITIONAL)
+        is_supposed = wording[0] in ("would", "might") and bool(fact.qualifiers & Qualifier.CONDITIONAL)
+        return (
+            is_supposed or wording == ["might", "be"] or (wording[-1] == "become" and bool(fact.qualifiers & _NOT_YET))
+        )
     has_cue = (
         ("to" in wording[:-1] and wording[0] not in ("decided", "chose"))
         or not english.MODALS.isdisjoint(wording)
         or _DOUBT.search(quote)
     )
-    return bool(fact.qualifiers & _NOT_YET and has_cue)
+    return bool(fact.qualifiers & _NOT_YET and (has_cue or wording[0] == "considered"))
 
 
 def _asks_what_happened(tokens: list[str]) -> bool:

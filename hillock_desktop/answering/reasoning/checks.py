@@ -10,7 +10,7 @@ from hillock_desktop.answering.reasoning.links import Link, Wanted, by_verb
 from hillock_desktop.answering.reasoning.skeleton import Skeleton
 from hillock_desktop.answering.reasoning.telling import statement
 from hillock_desktop.domain import dates
-from hillock_desktop.domain.facts import Entity, EntityKind, Fact, Naming
+from hillock_desktop.domain.facts import Entity, EntityKind, Fact, Naming, Qualifier
 from hillock_desktop.domain.names import name_key
 from hillock_desktop.domain.predicates import BORN_IN, BORN_ON, DIED_IN, DIED_ON, FOUNDED_ON, IS, LOCATED_IN, PREDICATES
 from hillock_desktop.domain.replies import Reply
@@ -19,7 +19,8 @@ from hillock_desktop.store import mentions, openings, passages
 from hillock_desktop.store.graph import Graph
 
 _ABOUT_A_DESCRIPTION = re.compile(
-    r"(?:when|where|(?:in )?wh(?:at|ich) \w+) (?:is|was|did) the (.+)§.* (?:born|die|based|located|founded|established)\b"
+    r"(?:when|where|(?:in )?wh(?:at|ich) \w+) (?:is|was|did) the (.+)§.* "
+    r"(?:born|die|based|located|founded|established)\b"
 )
 _RELATES = words("of that who whom which whose by")
 _OWN_PARTICULARS = (BORN_IN, BORN_ON, DIED_IN, DIED_ON, "based in", LOCATED_IN, FOUNDED_ON)
@@ -75,9 +76,11 @@ def objection(graph: Graph, question: str, reply: Reply, link: Link | None, enti
         return reason
     if link and entity and (reason := _other_relation(facts, link, entity, reply)):
         return reason
-    if reply.answer == "no":
-        return None
     about = [fact for fact in facts if asserting.is_asked(fact, question)]
+    if reply.answer == "no" and (not about or any(fact.qualifiers & Qualifier.NEGATED for fact in about)):
+        return None
+    if not about and asserting.is_somebodys_belief(question, [f for f in facts if _holds(f, reply.answer or "")]):
+        return asserting.REPORTED
     if about:
         about = [fact for fact in about if _holds(fact, reply.answer or "")] or about
         return asserting.objection(question, about, reply.citations[0].quote)
