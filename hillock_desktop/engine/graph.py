@@ -13,7 +13,7 @@ from hillock_desktop.domain.events import GraphChanged
 from hillock_desktop.domain.facts import Edit, EditKind, Entity, Fact, FactQuery, FactRow, Profile, Subgraph, Synapse
 from hillock_desktop.domain.names import name_key
 from hillock_desktop.domain.replies import Citation
-from hillock_desktop.store import documents, edits, facts, namings, passages, subgraphs, synapses
+from hillock_desktop.store import documents, edits, facts, namings, subgraphs, synapses
 from hillock_desktop.store.graph import Graph
 
 if TYPE_CHECKING:
@@ -118,14 +118,6 @@ class GraphFacade:
         if max(map(len, (subject, predicate, value))) > LONGEST_CORRECTION:
             raise LimitExceeded(f"Each part of a fact may have {LONGEST_CORRECTION} characters. Shorten it.")
         return self._edit_fact(EditKind.CORRECTED, fact_id, (subject, predicate, value))
-
-    def supersede(self, sentence_ids: Iterable[int]) -> list[int]:
-        """These sentences answer nothing any more."""
-        with self._vault.write():
-            present = passages.sentences(self._vault, sentence_ids)
-            made = [edits.edit_sentence(self._vault, EditKind.SUPERSEDED, id_) for id_ in present]
-        self._events.publish(GraphChanged())
-        return made
 
     def merge(self, entity_id: int, into_id: int, view: View) -> int:
         graph = self.read(view)

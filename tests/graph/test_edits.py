@@ -4,7 +4,7 @@ import pytest
 
 from hillock_desktop.domain.documents import View
 from hillock_desktop.domain.errors import BadRequest, Cancelled
-from hillock_desktop.domain.facts import Hop
+from hillock_desktop.domain.facts import EditKind, Hop
 from hillock_desktop.ingest.facts import extract_facts
 from hillock_desktop.retrieval import chains
 from hillock_desktop.store import edits, passages
@@ -43,7 +43,8 @@ def test_a_correction_replaces_the_fact_and_can_be_corrected_again(shelf):
 
 def test_a_superseded_sentence_answers_nothing(shelf):
     document = shelf.add("a.txt", TEXT)
-    shelf.graph.supersede([shelf.facts("Holt")[0].sentence_id])
+    with shelf.engine.vault.write():
+        edits.edit_sentence(shelf.engine.vault, EditKind.SUPERSEDED, shelf.facts("Holt")[0].sentence_id)
     assert not shelf.texts("Holt")
     assert overlay(shelf, document)[0].forbids("anything")
     assert not edits.on_passages(shelf.engine.vault, passages.of_document(shelf.engine.vault, document), as_of=1.0)

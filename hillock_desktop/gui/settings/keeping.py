@@ -3,6 +3,7 @@
 import hmac
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -16,25 +17,24 @@ from hillock_desktop.gui.workspace import Workspace
 VAULT_FILES = "Hillock vaults (*.hillock);;All files (*)"
 
 
-def back_up(parent: QWidget, workspace: Workspace) -> None:
-    def write(path: Path) -> None:
-        told = f"Backed up to {path.name}."
-        dialog = TaskDialog(parent, "Backing up the vault")
-        dialog.run(
-            workspace.bridge, lambda: workspace.engine.keeping.backup(path), lambda _: workspace.notify.emit(told)
-        )
+def _write(
+    parent: QWidget, workspace: Workspace, title: str, work: Callable[[Path], object], told: str, path: Path
+) -> None:
+    message = told.format(path.name)
+    TaskDialog(parent, title).run(workspace.bridge, lambda: work(path), lambda _: workspace.notify.emit(message))
 
+
+def back_up(parent: QWidget, workspace: Workspace) -> None:
+    write = partial(
+        _write, parent, workspace, "Backing up the vault", workspace.engine.keeping.backup, "Backed up to {}."
+    )
     name = f"{workspace.engine.vault.path.stem} {time.strftime('%Y-%m-%d %H.%M')}.hillock"
     dialogs.save_file(parent, "Back up the vault", name, write, replaces=False)
 
 
 def export(parent: QWidget, workspace: Workspace) -> None:
-    def write(path: Path) -> None:
-        told = f"Exported to {path.name}. That file is not encrypted."
-        dialog = TaskDialog(parent, "Exporting the vault")
-        dialog.run(
-            workspace.bridge, lambda: workspace.engine.keeping.export(path), lambda _: workspace.notify.emit(told)
-        )
+    told = "Exported to {}. That file is not encrypted."
+    write = partial(_write, parent, workspace, "Exporting the vault", workspace.engine.keeping.export, told)
 
     def pick() -> None:
         name = f"{workspace.engine.vault.path.stem}.jsonl"
