@@ -6,7 +6,7 @@ import argparse
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Never
 
 from hillock_desktop.cli.common import Subparsers, can_prompt, show, tell
 from hillock_desktop.domain.errors import BadRequest
@@ -74,7 +74,7 @@ def offer_setup(*, agreed: bool = False) -> bool:
 def progress_bars() -> Iterator[Progress]:
     from tqdm import tqdm
 
-    bars: dict[str, tqdm[None]] = {}
+    bars: dict[str, tqdm[Never]] = {}
 
     def report(doing: str, done: int, total: int) -> None:
         if doing not in bars:

@@ -49,11 +49,14 @@ def read(name: str) -> bytes:
 
 
 def is_intact(name: str) -> bool:
+    digest = hashlib.sha256()
     try:
         with _opened(name) as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest() == _sha256(name)  # type: ignore[arg-type]
+            while chunk := stream.read(_CHUNK):
+                digest.update(chunk)
     except ModelError:
         return False
+    return digest.hexdigest() == _sha256(name)
 
 
 def cached(name: str, root: Path) -> Path:
