@@ -13,13 +13,13 @@ _YEARS = re.compile(
     rf"(?i),? ?\b(?:from|between|in|for) (?P<one>{_YEAR}) (?:to|and|than|versus|vs\.?|over|compared (?:to|with))"
     rf"(?: in)? (?P<other>{_YEAR})\b"
 )
-_CHANGE = (
+CHANGE = (
     r"(?:gr[eo]w(?:th|n)?|increased?|decreased?|changed?|r[io]se|f[ae]ll|drop(?:ped)?|declined?|differ(?:ence)?|shr[ia]nk"
     r"|(?:go|went) (?:up|down)|higher|lower|more|less|fewer)"
 )
 _FRAME = re.compile(
     rf"(?i)^(?:by )?(?:how much|how many|what(?: percent(?:age)?)?)(?:'s)?|\b(?:did|does|do|was|were|is|has|have)\b"
-    rf"|\b(?:the )?(?:percent(?:age)? )?{_CHANGE}\b(?: (?:in|of|by)\b)?|\?"
+    rf"|\b(?:the )?(?:percent(?:age)? )?{CHANGE}\b(?: (?:in|of|by)\b)?|\?"
 )
 _BETWEEN = re.compile(
     r"(?i)\bdifference (?:in (?P<measure>.+?) )?between (?P<one>.+?) and (?P<other>.+?)\??$"
@@ -31,7 +31,7 @@ _BETWEEN = re.compile(
 def answer(question: str, ask: Ask) -> Reply | None:
     """None where the question asks for no sum, or the documents lack one of its figures."""
     years = _YEARS.search(question)
-    if years and re.search(rf"(?i)\b{_CHANGE}\b", question) and not re.match(r"(?i)why|who|which|did|was", question):
+    if years and re.search(rf"(?i)\b{CHANGE}\b", question) and not re.match(r"(?i)why|who|which|did|was", question):
         subject = " ".join(_FRAME.sub(" ", question.replace(years[0], "")).split())
         parts = [f"What was {subject} in {year}?" for year in sorted(years.groups(), reverse=True)]
         return _difference(parts, ask, is_change=True, in_percent=bool(re.search(r"(?i)percent|%", question)))

@@ -25,9 +25,9 @@ from hillock_desktop.verification.verifier import Attempt, Candidate, Verifier
 ROUTED_GATE = 0.14  # naming a document or its subject already shows that the question is on topic
 GATE = 0.22  # benchmarks/gate.py shows what this refuses
 # The reranker goes down the list in rounds, and stops once its best score reaches the round's bar.
-ROUNDS = ((3, 5.0), (7, 1.0), (14, 0.0))
+ROUNDS = ((3, 3.0), (6, -1.0), (12, 0.0))
 LOADED, LOADED_FOR_NUMBERS = 16, 30
-RETRIEVAL_REACH = 0.16  # a hit this far behind the best is not reranked, unless it is among the first three
+RETRIEVAL_REACH = 0.11  # a hit this far behind the best is not reranked, unless it is among the first three
 
 
 @dataclass(slots=True)
@@ -118,7 +118,7 @@ class Finder:
             if any(score >= bar for score, _, _ in scored):
                 break
         scored.sort(key=lambda each: -_merit(each[0], each[1]))
-        strange = [term for term in inquiry.terms if not term.frequency and not self._models.embedder.knows(term.word)]
+        strange = [term for term in inquiry.terms if not term.frequency and self._models.embedder.is_obscure(term.word)]
         merits = [_merit(score, hit) for score, hit, _ in scored] + [-20.0]
         return [
             Candidate(

@@ -13,6 +13,9 @@ _PLURAL = re.compile(
 _WORD = r"(?!(?:and|or|which|who|that|but|with|while|as|is|are|was|were)\b)[^\s,;:()]+"
 _ITEM = rf"{_WORD}(?: {_WORD}){{0,5}}(?: ?\([^()]*\))?"
 _REST = re.compile(rf"(?: ?\([^()]*\))?(?:[,;] {_ITEM}){{0,15}}[,;]? (?:and|or|and/or) {_ITEM}(?=[;:,]|$)")
+_EARLIER = re.compile(
+    r"(?<![\w-])(?:(?!(?:of|for|to|in)\b)[\w-]+, ){1,12}(?:[\w-]+ )?(?:and|or) (?:other |the |an? )?$"
+)
 _NUMBERED = re.compile(r"\((?:[a-z]|[ivx]+|\d+)\) ")
 
 
@@ -21,7 +24,9 @@ def wants_list(question: Question) -> bool:
 
 
 def widened(question: Question, text: str, start: int, end: int) -> tuple[int, int]:
-    """To the end of the enumeration that `text[start:end]` opens."""
+    """The whole of the enumeration that `text[start:end]` opens or closes."""
+    if wants_list(question) and (earlier := _EARLIER.search(text, max(0, start - 200), start)):
+        return earlier.start(), end
     if question.wants not in (Wants.THING, Wants.PERSON) or re.search(r"\b(?:and|or)\b", text[start:end]):
         return start, end
     markers = list(_NUMBERED.finditer(text))

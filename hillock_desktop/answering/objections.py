@@ -5,6 +5,7 @@ import re
 from rapidfuzz import fuzz, process
 
 from hillock_desktop.answering import provisos
+from hillock_desktop.answering.arithmetic import CHANGE
 from hillock_desktop.domain.questions import Wants
 from hillock_desktop.domain.words import content_words
 from hillock_desktop.store.terms import key, keys
@@ -13,6 +14,9 @@ from hillock_desktop.verification.signals import has_number, missing_numbers, wh
 from hillock_desktop.verification.verifier import Attempt
 
 SHORTEST_TERM = 5  # letters; shorter unknown words are mostly abbreviations of something that is there
+_CHANGE_ROW = re.compile(r"(?i)\W*(?:net )?(?:increase|decrease|change)s?\b")
+_CHANGED_BY = re.compile(r"(?i)\b(?:(?:increased|decreased|rose|fell|grew|declined) by|(?:in|de)crease of) (?:\w+ )?$")
+_REGION = re.compile(r"(?i)\b(?:which|what) (?:state|country|city|county|province)\b")
 _AMOUNT = re.compile(
     r"(?i)\b(?:all|none|no|nothing|most|majority|few|several|many|both|once|twice|double|single|free|nil|\w+(?:fold|th|ths)"
     r"|thirds?|quarters?|dozens|hundreds|thousands|millions|billions|equal|same|[a-z]+ of)\b"
@@ -41,7 +45,13 @@ def objection(vault: Vault, attempt: Attempt) -> str | None:
         return f"The closest passage does not mention {numbers[0]}."
     if attempt.verdict:
         return None
+    if _is_change(attempt) and not re.search(rf"(?i)\b(?:{CHANGE}|by|impact|effect|up|down)", question.ask):
+        return "The closest passage gives a change in that figure, not the figure itself."
+    if attempt.signals["echo"] == 1 and " or " not in question.ask and not has_number(attempt.answer):
+        return "The closest passage only repeats the question's words."
     name = provisos.term(attempt.answer)
+    if name and _REGION.search(question.ask) and provisos.definition(vault, reading.passage, name):
+        return f"The closest passage only gives the defined term “{name}”, and names no place."
     wants_value = question.wants in (Wants.NUMBER, Wants.DURATION, Wants.PLACE)
     is_restated = name and (wants_value or key(name.split()[-1]) in keys(question.ask))
     if name and is_restated and (blank := provisos.placeholder(vault, reading.passage, name)):
@@ -53,6 +63,12 @@ def objection(vault: Vault, attempt: Attempt) -> str | None:
     ):
         return "The closest passage gives no figure for that."
     return None
+
+
+def _is_change(attempt: Attempt) -> bool:
+    if attempt.sentence.cells:
+        return attempt.signals["label_asked"] < 1 and bool(_CHANGE_ROW.match(attempt.sentence.text))
+    return bool(_CHANGED_BY.search(attempt.candidate.reading.text[: attempt.start][-40:]))
 
 
 def doubt(attempt: Attempt) -> str:

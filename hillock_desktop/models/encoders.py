@@ -33,6 +33,10 @@ class Embedder(Network):
         tokens = self.tokenizer().encode(word, add_special_tokens=False).tokens
         return len(tokens) == 1 or (len(tokens) == 2 and tokens[1] in ("##s", "##ed", "##d", "##ing", "##ly"))
 
+    def is_obscure(self, word: str) -> bool:
+        """Whether it has to spell the word out in three pieces or more, as it does a drug's name."""
+        return len(self.tokenizer().encode(word, add_special_tokens=False)) > 2
+
     def embed_tokens(self, text: str) -> Embedded:
         encoding = self.tokenizer().encode(text)
         states = self.run_encoded(encoding)[0]

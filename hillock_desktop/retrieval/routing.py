@@ -116,9 +116,11 @@ class Catalogue:
 
     def _meant(self, question: str, start: int, end: int, run: set[str], named: set[int]) -> frozenset[int]:
         kinds = run & _KIND_OF.keys()
-        by_file = {number for number in named if self._file_words[number] - _KIND_OF.keys() <= run}
         if not kinds:  # a form's number is its name
-            return frozenset(by_file if any(map(str.isdigit, "".join(run))) and not "".join(run).isdigit() else ())
+            codes = {word for word in run if not word.isalpha() and not word.isdigit()}
+            return frozenset(n for n in named if "form" in self._file_words[n] and codes & self._file_words[n])
+        if re.search(r"(?i)\b(?:which|what|any|a|an|another) $", question[:start]):
+            return frozenset()
         if len(run) == 1:
             is_definite = re.search(r"(?i)(?:^|\b(?:the|this|our|my) )$", question[:start])
             if not is_definite or re.match(r" (?:of|for|between|with|that|to)\b", question[end:]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,12 +16,14 @@ from hillock_desktop.retrieval.subjects import Subjects
 from hillock_desktop.retrieval.terms import COMMON, Term
 from hillock_desktop.retrieval.vectors import VectorIndex
 from hillock_desktop.store import passages, references
-from hillock_desktop.store.terms import key
+from hillock_desktop.store.terms import key, keys
 from hillock_desktop.store.vault import Vault
 
 PROPOSED = 40  # by each of BM25 and the vectors
-ABOUT = 0.6  # every passage matches what its document is about as well as a word matches itself in other company
+ABOUT = 0.6  # every passage matches what its document and section are about as well as a word matches itself in other company
 EMBEDDED_ON_DEMAND = 16  # while a document waits for its vectors
+
+_heading_keys = lru_cache(maxsize=4096)(keys)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +43,7 @@ class Hit:
 class Hits:
     ranked: list[Hit]
     gate_score: float
-    names_subject: bool = False  # the question uses a word of the best hit's title, patient or party
+    names_subject: bool = False  # the question uses a word of the best hit's title, headings, patient or party
 
 
 class Search:
@@ -63,12 +66,14 @@ class Search:
         cosines = embeddings.astype(np.float32).reshape(len(stored), -1) @ question.vector
         rarity = {term.word: term.weight for term in terms}
         weights = np.array([rarity.get(word, 0.3) for word in question.words])
-        owners = references.owners(self._vault, stored)
+        places = references.places(self._vault, stored)
+        named = subjects.of(owner for owner, _ in places.values())
         about = {
-            number: {k for each in found for k in each.keys} for number, found in subjects.of(owners.values()).items()
+            number: _heading_keys(headings).union(*(subject.keys for subject in named.get(owner, ())))
+            for number, (owner, headings) in places.items()
         }
         stems = [key(word) for word in question.words]
-        is_about = np.array([[stem in about.get(owners.get(number, 0), ()) for number in stored] for stem in stems])
+        is_about = np.array([[stem in about.get(number, ()) for number in stored] for stem in stems])
         similarities = np.where(is_about, np.maximum(matches.similarities, ABOUT), matches.similarities)
         max_sims = weights @ similarities / weights.sum()
         best, worst = max(by_words.values(), default=1.0), min(by_words.values(), default=0.0)

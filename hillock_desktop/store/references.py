@@ -47,8 +47,8 @@ def openings(vault: Vault, document_ids: Iterable[int]) -> dict[int, str]:
     return {number: text or "" for number, text in rows}
 
 
-def owners(vault: Vault, passage_ids: Iterable[int]) -> dict[int, int]:
-    """The document of each passage."""
+def places(vault: Vault, passage_ids: Iterable[int]) -> dict[int, tuple[int, str]]:
+    """Each passage's document, and the names of its part and headings as one text."""
     source = "passages WHERE id IN (SELECT value FROM json_each(?))"
-    rows = select_rows(vault.db, "id, document_id", source, (id_list(passage_ids),))
-    return {row[0]: row[1] for row in rows}
+    rows = select_rows(vault.db, "id, document_id, part, json(headings)", source, (id_list(passage_ids),))
+    return {number: (owner, " ".join((part, *headings))) for number, owner, part, headings in rows}

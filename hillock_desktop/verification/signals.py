@@ -118,6 +118,7 @@ def of_sentence(question: Question, words: Sequence[Word], reading: Reading, sen
         "verb_distance": 1 - verb.closeness if verb else 0.4,
         "one_word_swapped": len(swapped) == 1 and len(words) > 2,
         "opposite_prefix": any(_is_opposite(word.text, other) for word in swapped for other in content_words(text)),
+        "is_heading": sentence.kind is Kind.HEADING,
         "hedged": bool(_HEDGE.search(text)),
         "sentence_length": math.log(len(text) + 1),
     }

@@ -10,18 +10,18 @@ from hillock_desktop.domain.questions import Question, Wants
 from hillock_desktop.domain.words import content_words
 from hillock_desktop.models.encoders import SpanScores
 from hillock_desktop.models.runtime import Models
-from hillock_desktop.verification import signals
+from hillock_desktop.verification import signals, spans
 from hillock_desktop.verification.calibration import estimators
 from hillock_desktop.verification.reading import Reading
 from hillock_desktop.verification.signals import Signals, Word
 
 PASSAGES_READ = 3
-RERANK_REACH = 5.0  # a passage this far behind the best is not read
+RERANK_REACH = 3.0  # a passage this far behind the best is not read
 RIVAL_REACH = 2.5  # another document's passage this close is always read, since it may disagree
-SURE = 0.92
+SURE = 0.85  # the reader's answer stands without the judge
 SETTLED = 0.7  # a yes or no this sure needs no second passage
-HOPELESS = 0.04
-PASSAGES_JUDGED = 2
+HOPELESS = 0.15  # and below this the judge is not asked either
+VERDICT_PASSAGES = 2
 _THE_ONE = re.compile(r"(?i)(?:who|where)(?: is|'s) (?:the|our|my) ")
 _TICKED = re.compile(r"(?i)(?P<yes>\byes ?☒ ?no ?☐|☒ ?yes ?☐ ?no\b)|\byes ?☐ ?no ?☒|☐ ?yes ?☒ ?no\b")
 
@@ -90,7 +90,7 @@ class Verifier:
         opinion = self._models.judge.reply(prompt, attempt.answer, ["unanswerable"])
         agreed = agreement(attempt.answer, opinion.text)
         found = [(Attempt(candidate, attempt.sentence, attempt.start, attempt.end, attempt.signals), False)]
-        place = _locate(opinion.text, candidate.reading) if agreed < 0.5 else None
+        place = spans.locate(opinion.text, candidate.reading) if agreed < 0.5 else None
         if place and attempt.scores and (own := self._attempt(candidate, attempt.scores, *place)):
             found.append((own, True))
         for judged, is_judges in found:
@@ -166,17 +166,16 @@ class Verifier:
             read += filter(None, [self.read(candidate)])
         read.sort(key=lambda attempt: -attempt.confidence)
         found: list[Attempt] = []
-        for rank, attempt in enumerate(read):
-            best = max(found, key=lambda attempt: attempt.confidence, default=None)
-            if attempt.confidence < SURE and _deserves_judging(attempt, rank, best):
-                found += self.judge(attempt, [other for other in read if other is not attempt])
-            elif attempt.confidence >= SURE or not found:
-                found.append(attempt)
+        for attempt in read[:1] + [other for other in read[1:] if disagree(other, read[0])]:
+            is_close_call = attempt.confidence < SURE and read[0].confidence >= HOPELESS
+            found += (
+                self.judge(attempt, [other for other in read if other is not attempt]) if is_close_call else [attempt]
+            )
         return found
 
     def _verdicts(self, candidates: Sequence[Candidate]) -> list[Attempt]:
         found = self.verdicts(candidates[0])
-        for candidate in candidates[1:PASSAGES_JUDGED]:
+        for candidate in candidates[1:VERDICT_PASSAGES]:
             if all(attempt.confidence < SETTLED for attempt in found) or _may_disagree(candidate, candidates[0]):
                 found += self.verdicts(candidate)
         return found
@@ -185,7 +184,7 @@ class Verifier:
         pieces = candidate.reading.pieces_in(start, end)
         if not pieces:
             return None
-        start, end = _whole_words(candidate.reading.text, max(start, pieces[0].start), min(end, pieces[-1].end))
+        start, end = spans.whole_words(candidate.reading.text, max(start, pieces[0].start), min(end, pieces[-1].end))
         if (cell := pieces[0].cell) and len(cell.text.split()) <= 8:
             start, end = pieces[0].start, pieces[0].end
         if start >= end:
@@ -215,37 +214,5 @@ def disagree(one: Attempt, other: Attempt) -> bool:
     )
 
 
-def _deserves_judging(attempt: Attempt, rank: int, best: Attempt | None) -> bool:
-    if attempt.confidence < HOPELESS:
-        return False
-    if best is None:
-        return True
-    if disagree(attempt, best):
-        return True
-    return rank < PASSAGES_JUDGED and best.confidence < 0.5 + attempt.confidence / 2
-
-
 def _may_disagree(candidate: Candidate, best: Candidate) -> bool:
     return candidate.reading.document.id != best.reading.document.id and candidate.signals["behind"] < RIVAL_REACH
-
-
-def _locate(reply: str, reading: Reading) -> tuple[int, int] | None:
-    words = re.findall(r"[^\W_]+", reply)
-    pattern = re.compile(r"(?<![^\W_])[$£€]?" + r"[\W_]*".join(words) + r"(?![^\W_])%?", re.IGNORECASE)
-    places = pattern.finditer(reading.text, reading.skip) if words else ()
-    return next((place.span() for place in places if reading.pieces_in(*place.span())), None)
-
-
-def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
-    """Never part of a word or of a figure, and without the punctuation around it."""
-    while start > 0 and re.match(r"\w\w|\d[.,]\d|[$£€]\d", text[start - 1 : start + 1]):
-        start -= 1
-    start -= len(lead[0]) if (lead := re.search(r"[$£€]?(?:\d+[.,])+$", text[:start])) and text[start].isdigit() else 0
-    end += len(tail[0]) if text[end - 1].isalnum() and (tail := re.match(r"[^\W_]*(?:[.,]\d+)*%?", text[end:])) else 0
-    while start < end and text[start] in " ,;:.":
-        start += 1
-    while start < end and (
-        text[end - 1] in " ,;:(" or (text[end - 1] == "." and not re.search(r"\b[A-Z]\.$", text[:end]))
-    ):
-        end -= 1
-    return start, end
