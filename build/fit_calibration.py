@@ -74,7 +74,7 @@ def collect(bench: Bench, stage: str) -> list[dict]:
                 if (question["answers"] in (["yes"], ["no"]) or suite == "yesno") and stage != "verdict":
                     continue
                 for attempt in attempts(finder, question["question"], stage):
-                    if objection(engine.vault, attempt):
+                    if objection(engine.vault, engine.models, attempt):
                         continue
                     right = bench.is_right(question, composer.reply(attempt))
                     rows.append(

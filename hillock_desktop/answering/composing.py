@@ -91,7 +91,7 @@ class Composer:
         used = [m for m in mentions if set(content_words(m.name)) & set(content_words(f"{question.text} {answer}"))]
         citations += self._namings(attempt, used)
         text = substituted(sentence.text, [mention for mention in used if mention.naming_id])
-        if sentence.kind is Kind.ITEM and (lead_in := _lead_in(passage, sentence)):
+        if lead_in := _lead_in(passage, sentence):
             citations.append(cite(document, passage, [lead_in], role="lead-in"))
             text = f"{lead_in.text} {text}"
         figure = figures.read(answer)
@@ -145,7 +145,10 @@ class Composer:
 
 def _lead_in(passage: Passage, item: Sentence) -> Sentence | None:
     before = [sentence for sentence in passage.context + passage.sentences if sentence.ordinal < item.ordinal]
-    return next((sentence for sentence in reversed(before) if sentence.text.endswith((":", "—"))), None)
+    if before and before[-1].text.endswith("?"):
+        return before[-1]
+    leads = (sentence for sentence in reversed(before) if sentence.text.endswith((":", "—")))
+    return next(leads, None) if item.kind is Kind.ITEM else None
 
 
 def _answered(answer: str, text: str, citations: list[Citation]) -> Reply:

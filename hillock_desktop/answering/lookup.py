@@ -62,7 +62,7 @@ class Lookup:
         if standing and standing[0].attempt.confidence >= THRESHOLD:
             return _conflict(standing) or standing[0].reply
         best = inquiry.attempts[0]
-        reason = found[0].objection if found else objections.objection(self._vault, best)
+        reason = found[0].objection if found else objections.objection(self._vault, self._models, best)
         return refusal(reason or objections.doubt(best), closest(inquiry))
 
     def _findings(self, attempts: Sequence[Attempt], view: View) -> list[Finding]:
@@ -71,7 +71,7 @@ class Lookup:
         )
         found = []
         for attempt in attempts:
-            reply, objection = self._composer.reply(attempt), objections.objection(self._vault, attempt)
+            reply, objection = self._composer.reply(attempt), objections.objection(self._vault, self._models, attempt)
             for edit in overlay.get(attempt.sentence.id, ()):
                 if correction := edit.replacement(reply.answer or ""):
                     text = f"{' '.join(edit.new)} (your correction of the quoted sentence)."

@@ -1,7 +1,9 @@
 """One ONNX graph with its tokenizer, loaded on first use and safe to call from any thread."""
 
+import ctypes
 import functools
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -94,4 +96,7 @@ class Network:
         except Exception as error:  # onnxruntime's errors share no base class
             raise ModelError(f"The {self._model} model is damaged. Run `hillock models download`.") from error
         session._model_bytes = None  # a second copy of the weights, kept only for switching providers
+        del source
+        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim(0)  # glibc would keep the buffers that loading has freed, over 100 MB in all
         return session

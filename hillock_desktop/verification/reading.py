@@ -54,7 +54,13 @@ class Reading:
 
     def around(self, sentence: Sentence) -> str:
         own = [piece for piece in self.pieces if piece.sentence is sentence]
-        return self.text[self.skip :] if sentence.kind is Kind.ROW else self.text[own[0].start : own[-1].end]
+        if sentence.kind is Kind.ROW:
+            return self.text[self.skip :]
+        # "No." means nothing without the question that it answers.
+        asking = [
+            p for p in self.pieces if p.sentence.ordinal == sentence.ordinal - 1 and p.sentence.text.endswith("?")
+        ]
+        return self.text[(asking or own)[0].start : own[-1].end]
 
     def narrowed(self, sentence: Sentence) -> str:
         """The background and one sentence."""

@@ -152,7 +152,7 @@ class Verifier:
         reading = candidate.reading
         sentences = list(dict.fromkeys(piece.sentence for piece in reading.pieces))
         sentences = [
-            each for each in sentences if each.kind is not Kind.HEADING and not each.text.endswith(":")
+            each for each in sentences if each.kind is not Kind.HEADING and not each.text.endswith((":", "?"))
         ] or sentences
         scores = self._models.reranker.score([(candidate.question.text, reading.narrowed(each)) for each in sentences])
         return sentences[scores.index(max(scores))]

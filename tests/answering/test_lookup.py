@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hillock_desktop.domain.documents import Stage
 from hillock_desktop.domain.errors import BadRequest, LimitExceeded
 from hillock_desktop.domain.replies import REFUSAL, Status
 from hillock_desktop.engine.engine import Engine
@@ -143,7 +144,10 @@ def test_exceptions_and_cross_references_are_quoted_with_the_rule(office):
 def test_a_summary_quotes_only_the_document_meant(office):
     summary = office.ask("Summarise the lease")
     assert len(summary.citations) > 2
-    assert all(c.document == "mooring-lease.md" and c.quote in DOCUMENTS[c.document] for c in summary.citations)
+    assert all(
+        c.document == "mooring-lease.md" and c.quote in " ".join(DOCUMENTS[c.document].split())
+        for c in summary.citations
+    )
     assert office.ask("Summarise this document").status is Status.AMBIGUOUS
 
 
@@ -184,3 +188,29 @@ def test_a_pdf_is_answered_from_the_command_line_before_it_has_vectors(hillock, 
         "quote": "The crane lifts 14 tonnes.",
     }
     assert "document.pdf, page 2" in hillock("ask", "How many tonnes does the crane lift?")[1]
+
+
+@pytest.mark.parametrize(
+    ("texts", "question", "status"),
+    [
+        (["The lift was inspected by Orrin Ltd on 2 May 2025."], "Who installed the lift?", Status.REFUSED),
+        (["The lift was built by Orrin Ltd in 2025."], "Who constructed the lift?", Status.ANSWERED),
+        (["Check whether the depot opens at 7 am."], "When does the depot open?", Status.REFUSED),
+        (["The old gate code was 4417."], "What is the gate code?", Status.REFUSED),
+        (["Ines Varga was born in Graz."], "When was Ines Varga born?", Status.REFUSED),
+        (["Give a first dose of 40 mg of lorazetine."], "What is the first dose of furosemide?", Status.REFUSED),
+        (["Sales increased by $40,000 in 2024."], "How much were sales in 2024?", Status.REFUSED),
+        (["The depot opens at 7 am.", "The depot opens at 8 am."], "When does the depot open?", Status.CONFLICT),
+        (
+            ["The spare key is in the shed.", "The spare key is at reception."],
+            "Where is the spare key?",
+            Status.CONFLICT,
+        ),
+    ],
+)
+def test_near_misses_need_no_facts_to_be_caught(engine, tmp_path, texts, question, status):
+    paths = [tmp_path / f"{number}.txt" for number in range(len(texts))]
+    for path, text in zip(paths, texts, strict=True):
+        path.write_text(text, encoding="utf-8")
+    engine.library.ingest(paths, until=Stage.VECTORS)
+    assert engine.ask(question).status is status
