@@ -38,6 +38,8 @@ _UNUSED = re.compile(
 )
 # Every Linux has these, and a graphics driver fails beside a C++ runtime that is older than its own.
 _ALWAYS_THERE = re.compile(r"ld-linux|linux-vdso|lib(c|dl|m|pthread|rt|resolv|util|stdc\+\+|gcc_s|vulkan)\.so")
+# The first two do the unpacking. On Windows, PySide6 looks for the third before it imports it.
+_NEEDED_AT_ONCE = ("hillock_desktop", "zstandard", "shiboken6")
 _LIBRARY_OWNERS = {"faiss_cpu": "faiss", "opencv_python_headless": "cv2", "pillow": "PIL", "spare": "PySide6"}
 
 
@@ -73,7 +75,7 @@ def set_large_packages_aside(entries: list[Entry], work_folder: str) -> list[Ent
         packages[_LIBRARY_OWNERS.get(folder, folder)].append(entry)
     left, aside = [], {}
     for package, files in packages.items():
-        can_wait = package.isidentifier() and package not in ("hillock_desktop", "zstandard") and find_spec(package)
+        can_wait = package.isidentifier() and package not in _NEEDED_AT_ONCE and find_spec(package)
         if can_wait and sum(Path(source).stat().st_size for _, source, _ in files) > LARGE_BYTES:
             aside |= {f"packages/{package}/{PurePath(path).as_posix()}": source for path, source, _ in files}
         else:
