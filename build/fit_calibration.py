@@ -33,8 +33,8 @@ SUITES = {
     "articles": (400, 1),
     "papers": (300, 0.7),
     "yesno": (400, 1),
-    "fit": (400, 2),
-    "office": (400, 2),
+    "fit": (400, 3),
+    "office": (400, 3),
 }
 STAGES = ("read", "judged", "verdict")
 RIDGE = 40
@@ -45,7 +45,7 @@ AGAINST = """absent rarest_absent unknown_words farthest_absent absent_distance 
     retrieval_behind judge_unanswerable rival silent sentence_silent hedged percent_mismatch head_absent
     head_distance contradicted verb_absent verb_distance one_word_swapped opposite_prefix is_heading""".split()  # noqa: SIM905
 FOR = """rerank ahead bm25 cosine max_sim covered sentence_covered near_covered beside_covered sentence_rerank margin
-    share is_picked_cell label_asked judge_agrees judge_answer seconded lead sentence_lead entailed""".split()  # noqa: SIM905
+    share is_picked_cell label_asked label_fit judge_agrees judge_answer seconded lead sentence_lead entailed""".split()  # noqa: SIM905
 
 
 def attempts(finder: Finder, text: str, stage: str) -> list[verifier.Attempt]:

@@ -90,7 +90,7 @@ class Finder:
         inquiry.question = parse(text)
         inquiry.terms = vocabulary.terms(inquiry.question.text)
         hits = self._search.find(inquiry.question.text, inquiry.terms, view, subjects, GATE)
-        gate = ROUTED_GATE if route or hits.names_subject else GATE
+        gate = ROUTED_GATE if route or any(hit.is_named for hit in hits.ranked[:1]) else GATE
         inquiry.passed_gate = hits.gate_score >= gate
         inquiry.note("retrieve and gate", [("HYDRA", hits.gate_score), ("needed", gate)])
         if inquiry.passed_gate:
@@ -135,6 +135,7 @@ class Finder:
                     "bm25": hit.bm25,
                     "cosine": hit.cosine,
                     "max_sim": hit.max_sim,
+                    "label_fit": hit.label_fit,
                     "retrieval_behind": hits[0].score - hit.score,
                     "is_routed": inquiry.route is not None,
                 },

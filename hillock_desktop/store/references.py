@@ -1,6 +1,7 @@
 """Sentences of a document that another of its sentences depends on."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from hillock_desktop.domain.documents import Passage, View
 from hillock_desktop.store import fulltext, passages
@@ -47,8 +48,14 @@ def openings(vault: Vault, document_ids: Iterable[int]) -> dict[int, str]:
     return {number: text or "" for number, text in rows}
 
 
-def places(vault: Vault, passage_ids: Iterable[int]) -> dict[int, tuple[int, str]]:
-    """Each passage's document, and the names of its part and headings as one text."""
-    source = "passages WHERE id IN (SELECT value FROM json_each(?))"
-    rows = select_rows(vault.db, "id, document_id, part, json(headings)", source, (id_list(passage_ids),))
-    return {number: (owner, " ".join((part, *headings))) for number, owner, part, headings in rows}
+class Place(NamedTuple):
+    document_id: int
+    headings: str  # the part's name too
+    label: str  # a row's first cell
+
+
+def places(vault: Vault, passage_ids: Iterable[int]) -> dict[int, Place]:
+    label = "(SELECT cells ->> '$[0][1]' FROM sentences WHERE passage_id = p.id AND kind = 'row')"
+    source = "passages p WHERE id IN (SELECT value FROM json_each(?))"
+    rows = select_rows(vault.db, f"id, document_id, part, json(headings), {label}", source, (id_list(passage_ids),))
+    return {row[0]: Place(row[1], " ".join((row[2], *row[3])), row[4] or "") for row in rows}
