@@ -37,7 +37,7 @@ def from_blob(blob: bytes, words: int = WORDS) -> Hypervector:
 
 def symbol(text: str) -> Hypervector:
     """A random hypervector that depends on the text alone, on every platform and version of NumPy."""
-    return from_blob(hashlib.shake_256(text.encode()).digest(DIMENSIONS // 8).ljust(WORDS * 8, b"\0"))[0]
+    return from_blob(hashlib.shake_256(text.encode()).digest(DIMENSIONS // 8).ljust(WORDS * 8, b"\0")).ravel()
 
 
 def bind(first: Hypervector, second: Hypervector) -> Hypervector:

@@ -48,8 +48,9 @@ class Parser:
             for words in sentences:
                 # The parser reads the tensor alone, so spaCy's vocabulary need never hold a user's words.
                 doc = Doc(nlp.vocab, ["_"] * len(words))
-                doc.from_array(["SENT_START"], _ONE_SENTENCE[: len(words)])
-                doc.tensor = encoded[start : (start := start + len(words))]
+                # spaCy's stubs ask for 2-D ints and float64, but it works in uint64 and float32.
+                doc.from_array(["SENT_START"], cast(Any, _ONE_SENTENCE[: len(words)]))
+                doc.tensor = cast(Any, encoded[start : (start := start + len(words))])
                 docs.append(doc)
             parsed = nlp.get_pipe("parser").pipe(docs, batch_size=len(docs))
             trees = np.concatenate([doc.to_array(["DEP", "HEAD"]) for doc in parsed])

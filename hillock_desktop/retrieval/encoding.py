@@ -25,8 +25,8 @@ def encode(models: Models, text: str) -> Encoded:
     matches = content_matches(text)
     bounds = np.array([match.span() for match in matches], dtype=np.int64).reshape(-1, 2)
     holds = (embedded.starts >= bounds[:, :1]) & (embedded.starts < bounds[:, 1:])
-    kept = holds.any(axis=1)  # a word past the embedder's limit has no tokens
-    words = [fold(match[0]) for match, keep in zip(matches, kept, strict=True) if keep]
+    kept = np.flatnonzero(holds.any(axis=1))  # a word past the embedder's limit has no tokens
+    words = [fold(matches[index][0]) for index in kept.tolist()]
     return Encoded(embedded.vector, words, holds[kept].astype(np.float32) @ embedded.tokens)
 
 

@@ -58,7 +58,7 @@ class CompactIndex:
         )
         wanted = stored.embedded_passages(self._vault, None, changed)
         if len(gone := np.setdiff1d(held, wanted)):
-            self._index.remove_ids(gone)
+            self._index.remove_ids(faiss.IDSelectorBatch(gone))
             self._owners[gone] = 0
         self._add(np.setdiff1d(wanted, held))
         touched = np.union1d(held, wanted)
@@ -75,8 +75,9 @@ class CompactIndex:
         # The fewer passages a view has, the more lists it takes to meet as many of them: a narrow view loses nothing.
         probes = min(self._lists, math.ceil(self._lists * scanned / max(allowed.count, 1)))
         bits = allowed.bits if among is None else allowed.narrowed(among)
-        selector = faiss.IDSelectorBitmap(bits)
-        parameters = faiss.SearchParametersIVF(nprobe=probes, sel=selector)
+        selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))  # borrows `bits` for the search
+        parameters = faiss.SearchParametersIVF()
+        parameters.nprobe, parameters.sel = probes, selector
         faiss.omp_set_num_threads(1)  # a setting of the calling thread; waking others costs more than one search
         found: Ids = self._index.search(vector[None], 2 * k + _SPARE_CANDIDATES, params=parameters)[1][0]
         return found[found > 0]

@@ -85,8 +85,8 @@ def edit_sentence(vault: Vault, kind: EditKind, sentence_id: int, old: Triple = 
             earlier = db.execute(
                 f"SELECT e.id, e.old FROM {_SOURCE} WHERE d.id = ?1 AND e.sentence_hash = ?2 AND ?3 IN (e.old, e.new)",
                 (document_id, sentence.hash, to_json(old)),
-            ).fetchall()
-            for edit_id, original in earlier:
+            )
+            for edit_id, original in list(earlier):
                 old = tuple(json.loads(original))
                 db.execute("DELETE FROM edits WHERE id = ?", (edit_id,))
         edit_id = _record(db, document_id, kind, old, new, sentence_hash=sentence.hash)
@@ -112,8 +112,8 @@ def split(vault: Vault, members: Sequence[int], document_ids: Sequence[int]) -> 
             """SELECT id, document_id, name FROM entities
             WHERE id IN (SELECT value FROM json_each(?)) AND document_id IN (SELECT value FROM json_each(?))""",
             (id_list(members), id_list(document_ids)),
-        ).fetchall()
-        for old_id, document_id, name in rows:
+        )
+        for old_id, document_id, name in list(rows):
             _record(db, document_id, EditKind.SPLIT, (name, "", ""), BLANK, entity_id=old_id, target_id=new_id)
             _apply_to_versions(vault, document_id)
     return new_id
@@ -123,7 +123,7 @@ def undo(vault: Vault, edit_id: int) -> list[int]:
     """Returns the documents that it changed; none if there is no such edit."""
     with vault.write() as db:
         rows = db.execute(f"SELECT d.id, e.kind, e.entity_id, e.target_id FROM {_SOURCE} WHERE e.id = ?", (edit_id,))
-        versions = rows.fetchall()
+        versions: list[tuple[int, str, int, int]] = list(rows)
         db.execute("DELETE FROM edits WHERE id = ?", (edit_id,))
         for document_id, kind, old_id, new_id in versions:
             if kind == EditKind.SPLIT:
@@ -136,10 +136,11 @@ def undo(vault: Vault, edit_id: int) -> list[int]:
 def apply(vault: Vault, document_id: int) -> None:
     """Writes the lineage's edits onto a document's freshly extracted rows. Call it inside a write."""
     db = vault.db
-    rows = db.execute(
+    found = db.execute(
         f"SELECT {_COLUMNS}, e.sentence_hash, e.entity_id, e.target_id FROM {_SOURCE} WHERE d.id = ? ORDER BY e.id",
         (document_id,),
-    ).fetchall()
+    )
+    rows = list(found)
     if not rows:
         return
     places: dict[str, list[int]] = {}
@@ -172,11 +173,12 @@ def _corrected(db: apsw.Connection, fact: Fact, new: Triple) -> Fact:
     ids = {fact.subject: fact.subject_id, fact.object: fact.object_id}
     for name, is_entity in ((subject, True), (value, bool(fact.object_id))):
         if is_entity and not ids.get(name):
-            known = db.execute(
+            rows = db.execute(
                 "SELECT DISTINCT entity_id FROM aliases WHERE key = ? AND document_id = ?",
                 (name_key(name), fact.document_id),
-            ).fetchall()
-            ids[name] = known[0][0] if len(known) == 1 else entity_id(name)
+            )
+            known: list[int] = [known_id for (known_id,) in rows]
+            ids[name] = known[0] if len(known) == 1 else entity_id(name)
             facts.insert_entities(db, fact.document_id, [Entity(ids[name], name, facts=1)])
             facts.insert_aliases(db, fact.document_id, [Alias(ids[name], name)])
     return replace(
@@ -189,7 +191,7 @@ def _apply_to_versions(vault: Vault, document_id: int) -> None:
     versions = vault.db.execute(
         "SELECT id FROM documents WHERE lineage_id = (SELECT lineage_id FROM documents WHERE id = ?)", (document_id,)
     )
-    for (version,) in versions.fetchall():
+    for (version,) in list(versions):
         _reset(vault.db, version)
         apply(vault, version)
 

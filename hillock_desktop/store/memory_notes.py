@@ -95,7 +95,7 @@ def listed(vault: Vault, view: View, text: str = "", offset: int = 0, limit: int
     condition, params = visible(view)
     words = text.casefold().split()[:20]
     if words:
-        vault.db.create_scalar_function("folded", lambda value: str(value).casefold(), 1, deterministic=True)
+        vault.db.create_scalar_function("folded", lambda *values: str(values[0]).casefold(), 1, deterministic=True)
     condition += " AND instr(folded(n.text || ' #' || replace(n.tags, '\"', '#')), ?)" * len(words)
     query = f"""SELECT n.passage_id FROM notes n CROSS JOIN documents d ON d.id = n.document_id
         WHERE {condition} ORDER BY n.document_id DESC LIMIT ? OFFSET ?"""

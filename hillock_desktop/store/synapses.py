@@ -25,7 +25,7 @@ def strengthen(graph: Graph, entity_ids: Iterable[int]) -> None:
         [(turn,)] = db.execute(
             "INSERT INTO synapse_clocks VALUES (?, 1) ON CONFLICT DO UPDATE SET turn = turn + 1 RETURNING turn",
             (scope,),
-        ).fetchall()
+        )
         if turn % _PRUNED_EVERY == 0:
             db.execute(
                 f"DELETE FROM synapses WHERE scope = ? AND weight * pow({DECAY}, ? - turn) < {_FAINTEST}", (scope, turn)
@@ -49,12 +49,13 @@ def current(graph: Graph, entity_id: int | None = None) -> list[Synapse]:
     if entity_id is not None:
         conditions.append("(first IN (SELECT value FROM json_each(?)) OR second IN (SELECT value FROM json_each(?)))")
         params += [id_list(graph.identities.members(entity_id))] * 2
-    rows = graph.vault.db.execute(
+    found = graph.vault.db.execute(
         f"""SELECT first, second, weight * pow({DECAY}, c.turn - s.turn) AS now
         FROM synapses s JOIN synapse_clocks c USING (scope)
         WHERE {" AND ".join(conditions)} AND now >= {_FAINTEST} ORDER BY now DESC, first, second""",
         params,
-    ).fetchall()
+    )
+    rows: list[tuple[int, int, float]] = list(found)
     known = graph.entities({id_ for row in rows for id_ in row[:2]})
     strongest: dict[tuple[int, int], Synapse] = {}
     for first, second, weight in rows:

@@ -26,7 +26,7 @@ def stem(word: str) -> str:
     """The word as the index holds it."""
     with _stemming:
         tokens = _stemmer()(normalised(word).encode(), apsw.FTS5_TOKENIZE_DOCUMENT, None, include_colocated=False)
-    return "".join(token for _, _, token in tokens) or word
+    return "".join(str(token[-1]) for token in tokens) or word
 
 
 @functools.lru_cache(maxsize=50_000)
