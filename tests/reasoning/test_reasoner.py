@@ -112,7 +112,10 @@ def test_a_chain_follows_the_users_edits(engine, add):
 def test_a_fact_does_not_hide_a_document_whose_facts_are_still_to_come(engine, add):
     add(old="Kite Labs was founded in 2011.")
     add(new="Kite Labs was founded in 2013.", until=Stage.TEXT)
-    assert engine.ask("When was Kite Labs founded?").status in (Status.CONFLICT, Status.REFUSED)
+    reply = engine.ask("When was Kite Labs founded?")
+    assert reply.status is Status.CONFLICT
+    assert "2011" in reply.text
+    assert "2013" in reply.text
 
 
 def test_a_coarser_value_is_no_conflict(engine, add):
