@@ -43,7 +43,8 @@ RIDGE = 40
 AGAINST = """absent rarest_absent unknown_words farthest_absent absent_distance names_absent numbers_absent
     names_elsewhere other_year negation_asked type_mismatch lower_case_name money_mismatch counted_absent echo behind
     retrieval_behind judge_unanswerable rival silent sentence_silent hedged percent_mismatch head_absent
-    head_distance contradicted verb_absent verb_distance one_word_swapped opposite_prefix is_heading""".split()  # noqa: SIM905
+    head_distance contradicted verb_absent verb_distance one_word_swapped opposite_prefix is_heading
+    ban_against""".split()  # noqa: SIM905
 FOR = """rerank ahead bm25 cosine max_sim covered sentence_covered near_covered beside_covered sentence_rerank margin
     share is_picked_cell label_asked label_fit judge_agrees judge_answer seconded lead sentence_lead entailed""".split()  # noqa: SIM905
 
@@ -61,7 +62,7 @@ def attempts(finder: Finder, text: str, stage: str) -> list[verifier.Attempt]:
     read = sorted(filter(None, map(finder.verifier.read, near)), key=lambda attempt: -attempt.confidence)
     if stage == "read":
         return read
-    worthy = [attempt for attempt in read[:2] if attempt.confidence >= verifier.HOPELESS / 2]
+    worthy = [attempt for attempt in read[:2] if attempt.confidence >= verifier.HOPELESS / 3]
     return [judged for one in worthy for judged in finder.verifier.judge(one, [o for o in read if o is not one])]
 
 

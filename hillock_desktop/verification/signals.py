@@ -91,7 +91,6 @@ def of_passage(question: Question, words: Sequence[Word], reading: Reading) -> S
         "absent_distance": sum(word.weight * (1 - word.closeness) for word in absent),
         "names_absent": min(2, len((set(map(key, question.names)) & asked) - held)),
         "numbers_absent": min(1, len((set(map(key, question.numbers)) & asked) - held)),
-        "question_length": math.log1p(len(words)),
         "is_keywords": question.is_keywords,
         "is_personal": bool(re.search(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|us|[Yy]ou)\b", question.text)),
         "is_row": reading.passage.is_row,

@@ -22,6 +22,11 @@ SURE = 0.85  # the reader's answer stands without the judge
 SETTLED = 0.7  # a yes or no this sure needs no second passage
 HOPELESS = 0.15  # and below this the judge is not asked either
 VERDICT_PASSAGES = 2
+_PERMISSION = re.compile(r"(?i)^(?:can|may|could) |\b(?:allowed|permitted|free to)\b")
+_BAN = re.compile(
+    r"(?i)\b(?:no|neither) (?:\w+ ){1,4}(?:shall|may|will)\b|\b(?:shall|must|may|will) (?:not|never)\b|\bcannot\b"
+    r"|\b(?:not (?:allowed|permitted)|prohibited|forbidden)\b"
+)
 _THE_ONE = re.compile(r"(?i)(?:who|where)(?: is|'s) (?:the|our|my) ")
 _TICKED = re.compile(r"(?i)(?P<yes>\byes ?☒ ?no ?☐|☒ ?yes ?☐ ?no\b)|\byes ?☐ ?no ?☒|☐ ?yes ?☒ ?no\b")
 
@@ -126,6 +131,7 @@ class Verifier:
             yes = narrow_yes = 0.0 if ticked["yes"] else -6.0
             no, narrow_no, silent, narrow_silent = -6.0 - yes, -6.0 - yes, -4.0, -4.0
         shared = self._shared_signals(candidate, sentence) | {"silent": silent, "sentence_silent": narrow_silent}
+        is_banned = bool(_PERMISSION.search(question.ask) and _BAN.search(narrow) and not shared["negation_asked"])
         contradicted, entailed, _ = map(float, self._models.entailment.judge([(narrow, question.as_statement)])[0])
         return [
             Attempt(
@@ -136,6 +142,7 @@ class Verifier:
                 shared
                 | {
                     "is_yes": sign > 0,
+                    "ban_against": sign * is_banned,
                     "entailed": entailed if sign > 0 else contradicted,
                     "contradicted": contradicted if sign > 0 else entailed,
                     "lead": sign * (yes - no),
@@ -167,7 +174,7 @@ class Verifier:
         read.sort(key=lambda attempt: -attempt.confidence)
         found: list[Attempt] = []
         for attempt in read[:1] + [other for other in read[1:] if disagree(other, read[0])]:
-            is_close_call = attempt.confidence < SURE and read[0].confidence >= HOPELESS
+            is_close_call = attempt.confidence < SURE and read[0].confidence >= _hopeless(read[0])
             found += (
                 self.judge(attempt, [other for other in read if other is not attempt]) if is_close_call else [attempt]
             )
@@ -176,7 +183,9 @@ class Verifier:
     def _verdicts(self, candidates: Sequence[Candidate]) -> list[Attempt]:
         found = self.verdicts(candidates[0])
         for candidate in candidates[1:VERDICT_PASSAGES]:
-            if all(attempt.confidence < SETTLED for attempt in found) or _may_disagree(candidate, candidates[0]):
+            # What the best passage forbids, a lesser one of the same document does not allow.
+            is_open = all(each.confidence < SETTLED and not each.signals["ban_against"] for each in found)
+            if is_open or _may_disagree(candidate, candidates[0]):
                 found += self.verdicts(candidate)
         return found
 
@@ -212,6 +221,12 @@ def disagree(one: Attempt, other: Attempt) -> bool:
         and all(each.verdict or signals.has_number(each.answer) or is_unique for each in (one, other))
         and agreement(one.answer, other.answer) < 1
     )
+
+
+def _hopeless(attempt: Attempt) -> float:
+    """The reader is shy of a figure that is put in other words than the question's, so those get more hearings."""
+    is_figure = attempt.signals["wants_figure"] and not attempt.signals["type_mismatch"]
+    return HOPELESS / 3 if is_figure else HOPELESS
 
 
 def _may_disagree(candidate: Candidate, best: Candidate) -> bool:
