@@ -39,6 +39,7 @@ class Dialogue(QObject):
         self.id = conversation_id  # set on the write lane
         self.history: list[tuple[str, Reply]] = []
         self.waiting: list[TurnView] = []
+        self.saves = 0  # turns handed to the write lane
         self.explains = False  # open "Why?" on every reply
 
     def start_over(self, turns: list[Turn]) -> None:
@@ -162,5 +163,6 @@ class Dialogue(QObject):
                 self.id = ids[0]
                 saved.append(ids[1])
 
+        self.saves += 1
         self._workspace.run(self, save, lane="write")
         return saved

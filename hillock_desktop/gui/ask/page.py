@@ -123,13 +123,17 @@ class AskPage(Page):
 
     def _reload(self) -> None:
         """Show what the vault has kept, so that nothing erased stays on the screen."""
-        engine, dialogue = self.workspace.engine, self.dialogue
+        engine, dialogue, saves = self.workspace.engine, self.dialogue, self.dialogue.saves
 
         def show(turns: list[Turn]) -> None:
-            if dialogue is self.dialogue:
-                dialogue.start_over(turns)
-                self.transcript.show_saved(turns, keep=dialogue.waiting)
-                self._show_turns()
+            if dialogue is not self.dialogue:
+                return
+            if dialogue.saves != saves:  # a reply came in meanwhile, and these turns lack it
+                self._reload()
+                return
+            dialogue.start_over(turns)
+            self.transcript.show_saved(turns, keep=dialogue.waiting)
+            self._show_turns()
 
         # Behind any turn that is still being saved.
         lane: Lane = "write" if self.transcript.turns else "read"
