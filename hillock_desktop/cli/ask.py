@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -57,11 +58,17 @@ def run(args: argparse.Namespace) -> None:
             return
         asked = _batch(engine, args.batch, view) if args.batch else _one(engine, question, view)
         for typed, strict in asked:
-            reply = strict if mode is Mode.STRICT else engine.wording.word(typed, strict, mode)
             if args.json:
-                show_json(reply.to_json())
-            else:
-                show(f"> {typed}\n{render_reply(reply)}\n" if args.batch else render_reply(reply))
+                show_json((strict if mode is Mode.STRICT else engine.wording.word(typed, strict, mode)).to_json())
+                continue
+            show(f"> {typed}\n{render_reply(strict)}\n" if args.batch else render_reply(strict))
+            if mode is not Mode.STRICT:
+                sys.stdout.flush()  # the verified answer does not wait for its wording
+                reply = engine.wording.word(typed, strict, mode)
+                if reply.worded:
+                    show(f"\n{reply.text}")
+                elif reply.notice:
+                    tell(reply.notice)
 
 
 def _one(engine: Engine, question: str, view: View) -> Iterator[tuple[str, Reply]]:
