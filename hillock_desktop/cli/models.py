@@ -38,12 +38,17 @@ def run_download(_args: argparse.Namespace) -> None:
 
     from hillock_desktop.models import library
 
-    with tqdm(unit="B", unit_scale=True, miniters=0, delay=0.5, disable=None) as bar:
+    with tqdm(unit="B", unit_scale=True, miniters=0, disable=None) as bar:
+        steps: set[str] = set()
 
         def report(doing: str, done: int, total: int) -> None:
             bar.total = total
-            bar.set_description(doing, refresh=doing not in bar.desc)
             bar.update(done - bar.n)
+            if doing not in steps:
+                steps.add(doing)
+                bar.set_description(doing)
+                if bar.disable:  # no terminal to draw in
+                    tell(doing)
 
         library.download(report)
     tell("The models are ready.")
