@@ -16,6 +16,7 @@ SET_ASIDE = "set-aside.json"  # in PyInstaller's work folder: names in the bundl
 LARGE_BYTES = 1_000_000
 
 LEFT_OUT = [
+    "matplotlib",  # networkx and spaCy would draw with it, where a developer has it installed
     # They fetch and assemble the models, which are built in.
     *("hillock_desktop.models.assembly", "hf_xet", "ml_dtypes", "onnx", "onnx_ir", "rattler", "safetensors", "sympy"),
     *("onnxruntime.quantization", "onnxruntime.tools", "onnxruntime.transformers"),
