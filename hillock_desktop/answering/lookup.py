@@ -17,7 +17,7 @@ from hillock_desktop.store import edits
 from hillock_desktop.store.vault import Vault
 from hillock_desktop.verification.verifier import Attempt, disagree
 
-THRESHOLD = 0.5  # the least confidence at which an answer is given
+THRESHOLD = 2 / 3  # the least confidence at which an answer is given: a wrong one costs twice what a refusal does
 RIVAL_THRESHOLD = 0.25  # and at which another document's different answer is shown beside it
 CLOSEST = 3
 
